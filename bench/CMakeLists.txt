@@ -6,6 +6,7 @@ function(mesolith_benchmark name)
 endfunction()
 
 mesolith_benchmark(training_step mesolith_training)
+mesolith_benchmark(table_networks mesolith_networks)
 mesolith_benchmark(peak mesolith_kernels)
 target_compile_options(peak PRIVATE -march=native -DHWY_COMPILE_ONLY_STATIC)
 mesolith_benchmark(train_saved mesolith_training mesolith_validation)

@@ -120,10 +120,10 @@ void run(const std::vector<std::string>& arguments) {
   Floats parameters = pinn::initial_parameters(problem, 1);
   for (int i = problem.shape.weight_count; i < problem.parameter_count(); ++i)
     parameters[i] = 0.1F * std::sin(static_cast<float>(i));
-  pinn::choose_device(on_gpu ? model::Device::cuda : model::Device::cpu);
+  kernels::choose_device(on_gpu ? model::Device::cuda : model::Device::cpu);
   pinn::Optimiser optimiser(problem, parameters, on_gpu);
   save_step(arguments[4], problem, parameters, optimiser.gradient(0));
-  std::cout << R"({"device": ")" << (on_gpu ? pinn::usable_gpu().description : kernels::simd_name())
+  std::cout << R"({"device": ")" << (on_gpu ? kernels::usable_gpu().description : kernels::simd_name())
             << R"(", "flops": )" << product_flops(problem) << R"(, "seconds": )"
             << median_step_seconds(optimiser) << "}\n";
 }

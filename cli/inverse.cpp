@@ -14,10 +14,11 @@ using model::Parameters;
 
 constexpr int most_stages = 5;
 
-std::vector<io::NumberRow> read_readings(const io::Path& path, model::Case& input,
-                                         const model::Geometry& geometry) {
+std::vector<io::NumberRow> read_readings(const io::Path& path, const io::TableOptions& table,
+                                         model::Case& input, const model::Geometry& geometry) {
   const model::Physics physics = physics_of(input, geometry);
-  std::vector<io::NumberRow> rows = io::read_numbers(path, {"time_days", "depth_mm", "concentration_mol_m3"});
+  std::vector<io::NumberRow> rows =
+      io::read_numbers(path, {"time_days", "depth_mm", "concentration_mol_m3"}, table);
   std::set<double> times(input.times_days.begin(), input.times_days.end());
   std::set<double> depths(input.depths_mm.begin(), input.depths_mm.end());
   for (const auto& [row, values] : rows) {
@@ -128,10 +129,10 @@ std::vector<std::string_view> at_limits(const model::Ranges& ranges, const Param
 
 }  // namespace
 
-Inversion invert(model::Case& input, const model::Geometry& geometry, const io::Path& readings, Fem& fem,
-                 Trainer& trainer) {
+Inversion invert(model::Case& input, const model::Geometry& geometry, const io::Path& readings,
+                 const io::TableOptions& table, Fem& fem, Trainer& trainer) {
   add_default_ranges(input, geometry);
-  const std::vector<io::NumberRow> rows = read_readings(readings, input, geometry);
+  const std::vector<io::NumberRow> rows = read_readings(readings, table, input, geometry);
   const model::Ranges widest = ranges_of(input, geometry);
   model::Ranges ranges = widest;
   model::Physics physics = physics_of(input, geometry);
@@ -156,7 +157,7 @@ Inversion invert(model::Case& input, const model::Geometry& geometry, const io::
     for (int i = 0; i < model::parameter_count; ++i) {
       if (ranges.varies(i))
         result.estimates.push_back(
-            {model::parameter_names[i], values[i], fit.values(-1)[i], fit.values(1)[i]});
+            {std::string(model::parameter_names[i]), values[i], fit.values(-1)[i], fit.values(1)[i]});
     }
     result.rms_misfit_mol_m3 = fit.rms_misfit();
     result.trained.surrogate.physics = physics;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/network.hpp"
-#include "io/files.hpp"
+#include "io/table.hpp"
 
 namespace mesolith::cli {
 
@@ -15,7 +15,7 @@ struct Inversion {
 /// Learns the parameters that have ranges from a table of depth readings. A network is trained across the
 /// ranges and fitted to the readings; the ranges then close in on the fit, where a second network is more
 /// exact. The case is left with the ranges, and with the readings' times and depths among its outputs.
-Inversion invert(model::Case& input, const model::Geometry& geometry, const io::Path& readings, Fem& fem,
-                 Trainer& trainer);
+Inversion invert(model::Case& input, const model::Geometry& geometry, const io::Path& readings,
+                 const io::TableOptions& table, Fem& fem, Trainer& trainer);
 
 }  // namespace mesolith::cli

@@ -1,7 +1,5 @@
 #include "cli/pipeline.hpp"
 
-#include <iostream>
-
 #include "cli/inverse.hpp"
 #include "cli/section.hpp"
 #include "io/case_writer.hpp"
@@ -10,7 +8,6 @@
 #include "io/report.hpp"
 #include "io/stored.hpp"
 #include "io/vtk_series.hpp"
-#include "jobs/output_folder.hpp"
 #include "model/progress.hpp"
 #include "pinn/design.hpp"
 #include "pinn/predictor.hpp"
@@ -22,18 +19,18 @@ namespace {
 /// One run of a case, stage by stage.
 class Pipeline {
  public:
-  Pipeline(Command command, const RunOptions& options)
+  Pipeline(Command command, const CommonOptions& common, const RunOptions& options)
       : command_(command),
+        common_(common),
         options_(options),
         input_(io::read_case(options.source)),
-        folder_(options.output, options.overwrite, options.resume),
-        summary_(new_summary(command_names[static_cast<int>(command)],
-                             input_.source.generated() ? input_.recipe.seed : input_.training.seed,
-                             options.threads)) {}
+        output_(command_names[static_cast<int>(command)], common, options.source.file.stem()) {
+    summary_["seed"] = input_.source.generated() ? input_.recipe.seed : input_.training.seed;
+  }
 
   void run() {
-    if (command_ != Command::pack) fem_.emplace(options_.threads);
-    if (command_ >= Command::train) trainer_.emplace(options_.threads, options_.device);
+    if (command_ != Command::pack) fem_.emplace(common_.threads);
+    if (command_ >= Command::train) trainer_.emplace(common_.threads, options_.device);
     timed("geometry", &Pipeline::section);
     if (command_ == Command::diffusivity) timed("solve", &Pipeline::diffusivity);
     if (command_ >= Command::solve) prepare();
@@ -54,7 +51,7 @@ class Pipeline {
     timings_[name] = watch.seconds();
   }
 
-  [[nodiscard]] io::Path file(const char* name) const { return folder_.staging() / name; }
+  [[nodiscard]] io::Path file(const char* name) const { return output_.file(name); }
 
   void section() {
     geometry_ = make_section(input_, summary_);
@@ -75,14 +72,14 @@ class Pipeline {
     if (!trainer_ || command_ == Command::invert) return;
     request_ = training_request(input_, geometry_, results_.physics, ranges_of(input_, geometry_));
     identity_ = io::resolved_case(input_) + io::read_text(file("geometry.json"));
-    if (options_.resume) request_->start = io::read_checkpoint(folder_.checkpoint(), identity_);
+    if (common_.resume) request_->start = io::read_checkpoint(output_.folder.checkpoint(), identity_);
   }
 
   void learn() {
-    Inversion inversion = invert(input_, geometry_, options_.readings, *fem_, *trainer_);
+    Inversion inversion = invert(input_, geometry_, options_.readings, common_.table, *fem_, *trainer_);
     trained_ = std::move(inversion.trained);
     results_.physics = trained_->surrogate.physics;
-    io::write_text(file("fit.csv"), io::fit_csv(inversion.estimates));
+    output_.write("fit.csv", io::fit_sheet(inversion.estimates));
     summary_["fit"] = fit_summary(inversion.estimates, inversion.rms_misfit_mol_m3);
   }
 
@@ -122,7 +119,7 @@ class Pipeline {
       sample_ranges(*request_, input_, geometry_, *fem_);
     trained_ = trainer_->train(*request_, [&](const model::Checkpoint& checkpoint) {
       io::write_checkpoint(file("checkpoint.h5"), checkpoint, identity_);
-      folder_.keep_as_checkpoint(file("checkpoint.h5"));
+      output_.folder.keep_as_checkpoint(file("checkpoint.h5"));
     });
     request_.reset();
   }
@@ -141,7 +138,7 @@ class Pipeline {
     pinn_profiles_ = validation::profiles(field, *locator_, input_, physics.surface_mol_m3);
     io::write_text(file("pinn_profiles.csv"),
                    io::profiles_csv(pinn_profiles_, input_.molar_mass_g_mol.value()));
-    io::write_text(file("losses.csv"), io::losses_csv(trained.losses, input_.training, physics));
+    output_.write("losses.csv", losses_ = io::losses_sheet(trained.losses, input_.training, physics));
     io::write_surrogate(file("model.h5"), trained.surrogate);
     summary_["device"] = trained.device;
     summary_["pinn"] = pinn_summary(trained, *comparison_, input_);
@@ -150,21 +147,42 @@ class Pipeline {
 
   void write_fields() {
     io::write_results(file("results.h5"), results_);
-    io::write_vtk_series(folder_.staging(), results_);
+    io::write_vtk_series(output_.folder.staging(), results_);
+  }
+
+  void report(const std::string& resolved) {
+    io::Page page(options_.source.file.stem().string());
+    page.listing(headlines(summary_));
+    if (!meets_tolerance(comparison_.value(), input_))
+      page.warning("The PINN misses its tolerance: do not rely on it.");
+    io::add_section(page, geometry_);
+    io::add_maps(page, results_, *locator_);
+    model::Case dense = input_;
+    dense.depths_mm =
+        validation::depths_up_to(*std::max_element(input_.depths_mm.begin(), input_.depths_mm.end()));
+    io::Chart chart{"Profiles", "depth (mm)", "concentration in the pore solution (mol/m³)"};
+    io::add_profiles(chart,
+                     validation::profiles(validation::fem_field(results_.solution), *locator_, dense,
+                                          results_.physics.surface_mol_m3),
+                     io::Mark::line, "FEM");
+    io::add_profiles(chart, pinn_profiles_, io::Mark::points, "PINN");
+    page.chart(chart);
+    io::Sheet table{{"time (days)", "depth (mm)", "FEM (mol/m³)", "PINN (mol/m³)"}};
+    for (std::size_t i = 0; i < fem_profiles_.size(); ++i)
+      table.add({fem_profiles_[i].time_days, fem_profiles_[i].depth_mm, fem_profiles_[i].concentration_mol_m3,
+                 pinn_profiles_[i].concentration_mol_m3});
+    page.table(table);
+    io::add_losses(page, losses_);
+    io::add_assumptions(page);
+    output_.report(page, resolved);
   }
 
   void finish() {
     const std::string resolved = io::resolved_case(input_);
     io::write_text(file("case.resolved.toml"), resolved);
-    timings_["total"] = watch_.seconds();
     summary_["timings_s"] = timings_;
-    if (command_ == Command::run) {
-      io::write_text(file("report.html"),
-                     io::report_html({options_.source.file.stem().string(), geometry_, fem_profiles_,
-                                      pinn_profiles_, summary_, resolved}));
-    }
-    commit_with(folder_, summary_);
-    std::cout << headlines(summary_) << "Results are in " << options_.output.string() << '\n';
+    if (command_ == Command::run) report(resolved);
+    output_.finish(headlines(summary_));
     if (comparison_ && !meets_tolerance(*comparison_, input_)) {
       throw model::NumericalError("the PINN's relative L2 error of ", comparison_->worst_relative_l2(),
                                   " misses pinn.tolerance = ", input_.pinn_tolerance.value_or(0),
@@ -172,11 +190,12 @@ class Pipeline {
     }
   }
 
-  model::Stopwatch watch_;
   Command command_;
+  const CommonOptions& common_;
   const RunOptions& options_;
   model::Case input_;
-  jobs::OutputFolder folder_;
+  Output output_;
+  Json& summary_ = output_.summary;
   std::optional<Fem> fem_;
   std::optional<Trainer> trainer_;
   std::optional<model::TrainingRequest> request_;
@@ -189,16 +208,16 @@ class Pipeline {
   std::vector<model::ProfileRow> fem_profiles_;
   std::vector<model::ProfileRow> pinn_profiles_;
   std::optional<model::Comparison> comparison_;
-  Json summary_;
+  io::Sheet losses_;
   Json timings_;
 };
 
 }  // namespace
 
-void run_case(Command command, RunOptions options) {
+void run_case(Command command, const CommonOptions& common, RunOptions options) {
   options.source.geometry_only = command < Command::solve;
-  if (options.output.empty()) options.output = "out" / options.source.file.stem();
-  Pipeline(command, options).run();
+  options.source.seed = common.seed;
+  Pipeline(command, common, options).run();
 }
 
 }  // namespace mesolith::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cli/output.hpp"
 #include "io/case_reader.hpp"
 #include "model/training.hpp"
 
@@ -11,16 +12,12 @@ constexpr std::array<const char*, 6> command_names{"pack", "diffusivity", "solve
 
 struct RunOptions {
   io::CaseSource source;
-  io::Path output;
   /// The readings, for `invert`.
   io::Path readings;
-  bool overwrite = false;
-  bool resume = false;
-  int threads = 1;
   model::Device device = model::Device::automatic;
 };
 
 /// Throws NumericalError, after writing every file, if the PINN misses its tolerance.
-void run_case(Command command, RunOptions options);
+void run_case(Command command, const CommonOptions& common, RunOptions options);
 
 }  // namespace mesolith::cli

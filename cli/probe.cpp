@@ -16,8 +16,8 @@ using Values = std::vector<std::optional<double>>;
 
 class Points {
  public:
-  explicit Points(const io::Path& path) : path_(path) {
-    for (const auto& [row, values] : io::read_numbers(path, {"x_mm", "y_mm", "time_days"})) {
+  Points(const io::Path& path, const io::TableOptions& options) : path_(path) {
+    for (const auto& [row, values] : io::read_numbers(path, {"x_mm", "y_mm", "time_days"}, options)) {
       rows_.push_back(row);
       queries_.push_back({{values[0], values[1]}, values[2]});
     }
@@ -105,8 +105,8 @@ std::string probe_pinn(const model::Surrogate& surrogate, const Points& points,
 
 }  // namespace
 
-std::string probe(const io::Path& folder, const io::Path& points, Method method,
-                  const std::vector<std::string>& settings) {
+std::string probe(const ProbeOptions& options, const io::TableOptions& table) {
+  const auto& [folder, points, method, settings] = options;
   const bool fem = method == Method::fem;
   if (fem && !settings.empty())
     throw model::InputError("--set is for --method pinn; the FEM's results are for one case");
@@ -114,8 +114,8 @@ std::string probe(const io::Path& folder, const io::Path& points, Method method,
   if (!std::filesystem::exists(file)) {
     throw model::InputError(file.string(), " is missing; `mesolith ", fem ? "solve" : "train", "` writes it");
   }
-  return fem ? probe_fem(io::read_results(file), Points(points))
-             : probe_pinn(io::read_surrogate(file), Points(points), settings);
+  return fem ? probe_fem(io::read_results(file), Points(points, table))
+             : probe_pinn(io::read_surrogate(file), Points(points, table), settings);
 }
 
 }  // namespace mesolith::cli

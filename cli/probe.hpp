@@ -3,15 +3,20 @@
 #include <string>
 #include <vector>
 
-#include "io/files.hpp"
+#include "io/table.hpp"
 
 namespace mesolith::cli {
 
 enum class Method : int { fem, pinn };
 
-/// The concentration at each row of a table of points, as CSV. Each setting is `name=value`, for a parametric
-/// network.
-std::string probe(const io::Path& folder, const io::Path& points, Method method,
-                  const std::vector<std::string>& settings);
+struct ProbeOptions {
+  io::Path folder, points;
+  Method method = Method::fem;
+  /// Each is `name=value`, for a parametric network.
+  std::vector<std::string> settings;
+};
+
+/// The concentration at each row of a table of points, as CSV.
+std::string probe(const ProbeOptions& options, const io::TableOptions& table);
 
 }  // namespace mesolith::cli

@@ -9,17 +9,6 @@ Json or_null(std::optional<double> value) { return value ? Json(*value) : Json()
 
 }  // namespace
 
-Json new_summary(const char* command, std::int64_t seed, int threads) {
-  return {{"format_version", 1}, {"version", MESOLITH_VERSION}, {"command", command},
-          {"seed", seed},        {"threads", threads},          {"device", "cpu"}};
-}
-
-void commit_with(jobs::OutputFolder& folder, Json summary) {
-  summary["files"] = folder.staged();
-  io::write_text(folder.staging() / "summary.json", summary.dump(2) + "\n");
-  folder.commit();
-}
-
 Json diffusivity_summary(const std::array<model::EffectiveRatio, 2>& ratios, const model::Case& input) {
   const auto of = [&](const model::EffectiveRatio& result) {
     Json entry{{"ratio", result.ratio}, {"estimated_relative_error", result.relative_error}};
@@ -33,7 +22,7 @@ Json diffusivity_summary(const std::array<model::EffectiveRatio, 2>& ratios, con
 Json fit_summary(const std::vector<model::Estimate>& estimates, double rms_misfit_mol_m3) {
   Json summary{{"rms_misfit_mol_m3", rms_misfit_mol_m3}};
   for (const auto& [name, value, low, high] : estimates)
-    summary["parameters"][std::string(name)] = {{"value", value}, {"low", low}, {"high", high}};
+    summary["parameters"][name] = {{"value", value}, {"low", low}, {"high", high}};
   return summary;
 }
 

@@ -12,10 +12,6 @@ namespace mesolith::cli {
 
 using Json = nlohmann::ordered_json;
 
-Json new_summary(const char* command, std::int64_t seed, int threads);
-/// Writes the summary, with the list of files, and moves all into place.
-void commit_with(jobs::OutputFolder& folder, Json summary);
-
 Json diffusivity_summary(const std::array<model::EffectiveRatio, 2>& ratios, const model::Case& input);
 Json fit_summary(const std::vector<model::Estimate>& estimates, double rms_misfit_mol_m3);
 Json packing_summary(const mesh::Composition& composition, const model::Recipe& recipe);

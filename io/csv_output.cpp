@@ -7,7 +7,7 @@
 namespace mesolith::io {
 namespace {
 
-std::string cell_of(std::optional<double> value) { return value ? fmt::format("{:.8g}", *value) : ""; }
+std::string cell_of(std::optional<double> value) { return Cell(value).shown(8); }
 
 }  // namespace
 
@@ -44,11 +44,10 @@ std::string damage_csv(std::span<const double> times_days, std::span<const doubl
   return table;
 }
 
-std::string fit_csv(std::span<const model::Estimate> estimates) {
-  std::string table = "parameter,value,low,high\n";
-  for (const auto& [name, value, low, high] : estimates)
-    table += fmt::format("{},{:.6g},{:.6g},{:.6g}\n", name, value, low, high);
-  return table;
+Sheet fit_sheet(std::span<const model::Estimate> estimates) {
+  Sheet sheet{{"parameter", "value", "low", "high"}};
+  for (const auto& [name, value, low, high] : estimates) sheet.add({name, value, low, high});
+  return sheet;
 }
 
 std::string verification_csv(std::span<const model::Check> checks) {
@@ -59,10 +58,10 @@ std::string verification_csv(std::span<const model::Check> checks) {
   return table;
 }
 
-std::string losses_csv(std::span<const model::LossRecord> records, const model::TrainingSettings& settings,
-                       const model::Physics& physics) {
+Sheet losses_sheet(std::span<const model::LossRecord> records, const model::TrainingSettings& settings,
+                   const model::Physics& physics) {
   std::vector<int> terms;
-  std::string table = "step";
+  Sheet sheet{{"step"}};
   for (int term = 0; term < model::loss_count; ++term) {
     const auto loss = static_cast<model::Loss>(term);
     const bool unused = (loss == model::Loss::data && settings.physics_only) ||
@@ -70,13 +69,13 @@ std::string losses_csv(std::span<const model::LossRecord> records, const model::
                         model::holds_by_construction(loss, settings.preset);
     if (unused) continue;
     terms.push_back(term);
-    table += fmt::format(",{}", model::loss_names[term]);
+    sheet.header.emplace_back(model::loss_names[term]);
   }
   for (const model::LossRecord& record : records) {
-    table += fmt::format("\n{}", record.step);
-    for (const int term : terms) table += fmt::format(",{:.5g}", record.terms[term]);
+    sheet.add({record.step});
+    for (const int term : terms) sheet.rows.back().emplace_back(record.terms[term]);
   }
-  return table + "\n";
+  return sheet;
 }
 
 std::string probe_csv(std::span<const model::Query> queries,

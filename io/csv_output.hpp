@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "io/sheet.hpp"
 #include "model/results.hpp"
 
 namespace mesolith::io {
@@ -16,13 +17,13 @@ std::string uptake_csv(const model::Results& results);
 /// The modulus retention is 1 minus the mean damage.
 std::string damage_csv(std::span<const double> times_days, std::span<const double> mean_damage);
 
-std::string fit_csv(std::span<const model::Estimate> estimates);
+Sheet fit_sheet(std::span<const model::Estimate> estimates);
 
 std::string verification_csv(std::span<const model::Check> checks);
 
 /// Only the terms that this training uses get a column.
-std::string losses_csv(std::span<const model::LossRecord> records, const model::TrainingSettings& settings,
-                       const model::Physics& physics);
+Sheet losses_sheet(std::span<const model::LossRecord> records, const model::TrainingSettings& settings,
+                   const model::Physics& physics);
 
 std::string probe_csv(std::span<const model::Query> queries,
                       std::span<const std::optional<double>> values_mol_m3);

@@ -38,11 +38,21 @@ void Hdf5File::write_array(const std::string& name, const H5::PredType& type, co
     layout.setChunk(rank, chunk.data());
     layout.setFletcher32();
   }
-  const std::string group = Path(name).parent_path().string();
-  if (!group.empty() && !file_.nameExists(group)) file_.createGroup(group);
-  const H5::DataSet set = file_.createDataSet(name, type, H5::DataSpace(rank, size.data()), layout);
+  H5::LinkCreatPropList links;
+  links.setCreateIntermediateGroup(true);
+  const H5::DataSet set = file_.createDataSet(name, type, H5::DataSpace(rank, size.data()), layout,
+                                              H5::DSetAccPropList::DEFAULT, links);
   if (count > 0) set.write(data, type);
   write_text_attribute(set, "units", units);
+}
+
+void Hdf5File::set_text(const std::string& name, const std::string& value) {
+  write_array(name, H5::PredType::NATIVE_UCHAR, value.data(), value.size(), 0, "UTF-8");
+}
+
+std::string Hdf5File::text(const std::string& name) const {
+  const std::vector<unsigned char> bytes = read<unsigned char>(name);
+  return {bytes.begin(), bytes.end()};
 }
 
 void Hdf5File::write_names(const std::string& name, const std::vector<std::string>& names) {

@@ -73,6 +73,8 @@ class Hdf5File {
     return items;
   }
 
+  void set_text(const std::string& name, const std::string& value);
+  [[nodiscard]] std::string text(const std::string& name) const;
   void write_names(const std::string& name, const std::vector<std::string>& names);
   /// Throws InputError, naming the part, unless the condition holds.
   void require(bool condition, const std::string& part) const;
@@ -84,7 +86,8 @@ class Hdf5File {
   static const H5::PredType& type_of() {
     if constexpr (std::is_same_v<Number, double>) return H5::PredType::NATIVE_DOUBLE;
     if constexpr (std::is_same_v<Number, float>) return H5::PredType::NATIVE_FLOAT;
-    static_assert(std::is_floating_point_v<Number> || sizeof(Number) == sizeof(int));
+    if constexpr (std::is_same_v<Number, unsigned char>) return H5::PredType::NATIVE_UCHAR;
+    static_assert(std::is_floating_point_v<Number> || sizeof(Number) == 1 || sizeof(Number) == sizeof(int));
     return H5::PredType::NATIVE_INT;
   }
   static void write_text_attribute(const H5::H5Object& object, const std::string& name,

@@ -2,98 +2,136 @@
 
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
+#include <map>
+
+#include "model/parallel.hpp"
 
 namespace mesolith::io {
 namespace {
 
-using Json = nlohmann::ordered_json;
+constexpr int map_columns = 800;
+constexpr std::size_t most_curves = 6;
 
-/// Grey for the matrix, then Paul Tol's muted colours, which colour-blind readers can tell apart.
-constexpr std::array colours{"#dddddd", "#cc6677", "#332288", "#117733", "#882255",
-                             "#ddcc77", "#aa4499", "#88ccee", "#999933", "#44aa99"};
-
-std::string escaped(std::string_view text) {
-  std::string result;
-  for (const char letter : text) {
-    const bool markup = letter == '<' || letter == '>' || letter == '&' || letter == '"';
-    result += markup ? fmt::format("&#{};", static_cast<int>(letter)) : std::string(1, letter);
+/// The box around all that has over 0.2 % of c₀. One far longer than it is thick is cut to its middle.
+model::Box wet_box(const model::Results& results) {
+  const model::Mesh& mesh = results.solution.mesh;
+  const model::Point size = results.physics.outline.size_mm;
+  model::Box box{size, {0, 0}};
+  for (int node = 0; node < mesh.wet_nodes; ++node) {
+    if (results.solution.outputs.back().relative[node] < 0.002) continue;
+    const model::Point p = mesh.nodes[node];
+    box = {{std::min(box.low.x, p.x), std::min(box.low.y, p.y)},
+           {std::max(box.high.x, p.x), std::max(box.high.y, p.y)}};
   }
-  return result;
-}
-
-const char* colour_of(std::size_t phase) {
-  return colours[phase == 0 ? 0 : 1 + (phase - 1) % (colours.size() - 1)];
-}
-
-std::string section_picture(const model::Geometry& geometry) {
-  std::string svg = fmt::format(
-      R"(<svg viewBox="0 0 {} {}" role="img" aria-label="The section" style="background:{};border-radius:{}%">)",
-      geometry.outline.size_mm.x, geometry.outline.size_mm.y, colour_of(0), geometry.outline.disc() ? 50 : 0);
-  for (const model::Region& region : geometry.regions) {
-    svg += fmt::format(R"(<polygon fill="{}" points=")", colour_of(region.phase));
-    for (const model::Point p : region.polygon)
-      svg += fmt::format("{:.6g},{:.6g} ", p.x, geometry.outline.size_mm.y - p.y);
-    svg += "\"/>";
-  }
-  svg += fmt::format("</svg>\n<p>{} × {} mm. ", geometry.outline.size_mm.x, geometry.outline.size_mm.y);
-  for (std::size_t phase = 0; phase < geometry.phase_names.size(); ++phase) {
-    svg += fmt::format(R"(<span style="color:{}">■</span>&nbsp;{} )", colour_of(phase),
-                       escaped(geometry.phase_names[phase]));
-  }
-  return svg + "</p>";
-}
-
-std::string profile_rows(const Report& report) {
-  const auto cell = [](const model::ProfileRow& row) {
-    return row.concentration_mol_m3 ? fmt::format("{:.2f}", *row.concentration_mol_m3) : "";
-  };
-  std::string rows;
-  for (std::size_t i = 0; i < report.fem.size(); ++i) {
-    rows += fmt::format("<tr><td>{}<td>{}<td>{}<td>{}\n", report.fem[i].time_days, report.fem[i].depth_mm,
-                        cell(report.fem[i]), cell(report.pinn[i]));
-  }
-  return rows;
-}
-
-std::string summary_html(const Json& value) {
-  if (value.is_number_float()) return fmt::format("{:.4g}", value.get<double>());
-  if (value.is_primitive()) return escaped(value.is_string() ? value.get<std::string>() : value.dump());
-  std::string html;
-  for (const auto& item : value.items()) {
-    html += value.is_object()
-                ? fmt::format("<tr><th>{}<td>{}\n", escaped(item.key()), summary_html(item.value()))
-                : (html.empty() ? "" : ", ") + summary_html(item.value());
-  }
-  return value.is_object() ? "<table>" + html + "</table>" : html;
+  if (!(box.low.x < box.high.x && box.low.y < box.high.y)) return {{0, 0}, size};
+  const model::Point extent = box.high - box.low;
+  const model::Point excess{std::max(0.0, extent.x - 4.5 * extent.y) / 2,
+                            std::max(0.0, extent.y - 4 * extent.x) / 2};
+  return {box.low + excess, box.high - excess};
 }
 
 }  // namespace
 
-std::string report_html(const Report& report) {
-  return fmt::format(R"(<!DOCTYPE html>
-<html lang="en"><meta charset="utf-8"><title>Mesolith: {0}</title>
-<style>
-body {{ font: 15px/1.4 sans-serif; max-width: 50em; margin: 2em auto; padding: 0 1em }}
-svg {{ width: 100%; max-width: 36em }}
-table {{ border-collapse: collapse }}
-th, td {{ padding: .15em .8em; text-align: left; vertical-align: top; border-top: 1px solid #ddd }}
-</style>
-<h1>{0}</h1>
-<h2>Section</h2>
-{1}
-<h2>Profiles</h2>
-<p>Mean concentration in the pore solution, over the permeable part of each line.</p>
-<table><tr><th>Time (d)<th>Depth (mm)<th>FEM (mol/m³)<th>PINN (mol/m³)
-{2}</table>
-<h2>Summary</h2>
-{3}
-<h2>Inputs</h2>
-<pre>{4}</pre>
-</html>
-)",
-                     escaped(report.title), section_picture(report.geometry), profile_rows(report),
-                     summary_html(report.summary), escaped(report.resolved_case));
+void add_section(Page& page, const model::Geometry& geometry) {
+  const model::Point size = geometry.outline.size_mm;
+  Chart chart{.title = "The section, by phase",
+              .x_label = "x (mm)",
+              .y_label = "y (mm)",
+              .frame = {0, size.x, 0, size.y}};
+  const auto add = [&](int phase, const model::Polygon& polygon) {
+    Series& series = chart.series.emplace_back(Series{geometry.phase_names[phase], Mark::area, phase - 1});
+    for (const model::Point p : polygon) {
+      series.x.push_back(p.x);
+      series.y.push_back(p.y);
+    }
+  };
+  model::Polygon outline{{0, 0}, {size.x, 0}, size, {0, size.y}};
+  if (geometry.outline.disc()) {
+    outline.clear();
+    for (const model::Side& side : geometry.outline.sides(model::Face::rim)) outline.push_back(side.start);
+  }
+  add(0, outline);
+  for (const model::Region& region : geometry.regions) add(region.phase, region.polygon);
+  page.chart(chart);
+}
+
+void add_maps(Page& page, const model::Results& results, const model::Locator& locator) {
+  const model::Box box = wet_box(results);
+  const model::Point extent = box.high - box.low;
+  const int rows = std::clamp(static_cast<int>(map_columns * extent.y / extent.x), 1, map_columns);
+  std::vector<std::optional<model::MeshPoint>> places(static_cast<std::size_t>(rows) * map_columns);
+  model::parallel_for(rows, [&](int row) {
+    for (int column = 0; column < map_columns; ++column)
+      places[row * map_columns + column] = locator.find(
+          {box.low.x + extent.x * (column + 0.5) / map_columns, box.high.y - extent.y * (row + 0.5) / rows});
+  });
+  const double surface = results.physics.surface_mol_m3;
+  const model::Snapshot& last = results.solution.outputs.back();
+  const auto draw = [&](const char* name, const std::vector<double>& nodes, bool difference) {
+    Raster raster{map_columns,
+                  {},
+                  0,
+                  difference ? 1e-9 : surface,
+                  difference ? "difference (mol/m³)" : "concentration (mol/m³)"};
+    for (const auto& place : places) {
+      raster.values.push_back(place ? surface * results.solution.mesh.value(nodes, *place) : NAN);
+      if (difference) raster.low = -(raster.high = std::fmax(raster.high, std::abs(raster.values.back())));
+    }
+    page.chart({.title = fmt::format("{} at {} days; grey is impermeable", name, last.time_days),
+                .x_label = "x (mm)",
+                .y_label = "y (mm)",
+                .frame = {box.low.x, box.high.x, box.low.y, box.high.y},
+                .raster = raster});
+  };
+  draw("FEM", last.relative, false);
+  if (results.pinn.empty()) return;
+  std::vector<double> error = results.pinn.back();
+  draw("PINN", error, false);
+  for (std::size_t node = 0; node < error.size(); ++node) error[node] -= last.relative[node];
+  draw("PINN minus FEM", error, true);
+}
+
+void add_profiles(Chart& chart, std::span<const model::ProfileRow> rows, Mark mark,
+                  const std::string& method) {
+  std::map<double, std::map<double, double>> curves;
+  for (const model::ProfileRow& row : rows)
+    curves[row.time_days][row.depth_mm] = row.concentration_mol_m3.value_or(NAN);
+  const std::size_t stride = (curves.size() + most_curves - 1) / most_curves;
+  std::size_t left = curves.size();
+  int colour = 0;
+  for (const auto& [day, curve] : curves) {
+    if (--left % stride != 0) continue;
+    Series& series =
+        chart.series.emplace_back(Series{fmt::format("{}, {} days", method, day), mark, colour++});
+    for (const auto& [depth, value] : curve) {
+      series.x.push_back(depth);
+      series.y.push_back(value);
+    }
+  }
+}
+
+void add_losses(Page& page, const Sheet& losses) {
+  Chart chart{.title = "Training losses", .x_label = "step", .y_label = "loss (–)", .log_y = true};
+  for (std::size_t term = 1; term < losses.header.size(); ++term) {
+    Series& series =
+        chart.series.emplace_back(Series{losses.header[term], Mark::line, static_cast<int>(term) - 1});
+    for (const std::vector<Cell>& row : losses.rows) {
+      series.x.push_back(std::get<double>(row[0].content));
+      series.y.push_back(std::get<double>(row[term].content));
+    }
+  }
+  page.chart(chart);
+}
+
+void add_assumptions(Page& page) {
+  page.heading("Assumptions");
+  page.paragraph(
+      "The section is plane and saturated, and all permeable phases store alike. Concentrations are per m³ "
+      "of pore solution, and a "
+      "profile is their mean over the permeable part of each line. Under Inputs, every key that the case "
+      "left out stands with its "
+      "default; the defaults for porosity, ITZ thickness, attached mortar and the phases' ratios are assumed "
+      "values, not measured ones.");
 }
 
 }  // namespace mesolith::io

@@ -1,12 +1,8 @@
 #include "io/table.hpp"
 
-#include <csv.h>
-
-#include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <optional>
-#include <regex>
+#include <iostream>
 
 #include "model/errors.hpp"
 
@@ -14,146 +10,291 @@ namespace mesolith::io {
 namespace {
 
 using model::InputError;
-using Cells = std::vector<std::string>;
 
-std::string trimmed(std::string_view cell) {
-  const std::size_t first = cell.find_first_not_of(" \t");
-  return std::string(
-      first == std::string_view::npos ? "" : cell.substr(first, cell.find_last_not_of(" \t") + 1 - first));
+constexpr std::size_t most_title_rows = 50;
+
+bool blank(const std::string& cell) { return cell.empty(); }
+
+std::optional<double> with_either_mark(std::string cell) {
+  std::replace(cell.begin(), cell.end(), ',', '.');
+  return number_of(cell);
 }
 
-/// Every row, empty ones too, so that rows keep their numbers.
-std::vector<Cells> split(std::string_view content, char separator) {
-  struct State {
-    std::vector<Cells> rows{1};
-    int last_end = 0;
-  } state;
-  const auto on_cell = [](void* data, std::size_t size, void* target) {
-    static_cast<State*>(target)->rows.back().push_back(trimmed({static_cast<char*>(data), size}));
-  };
-  const auto on_row = [](int end, void* target) {
-    auto& [rows, last_end] = *static_cast<State*>(target);
-    if (end != '\n' || last_end != '\r' || !rows.back().empty()) rows.emplace_back();
-    last_end = end;
-  };
-  csv_parser parser{};
-  csv_init(&parser, CSV_REPALL_NL);
-  csv_set_delim(&parser, separator);
-  const bool whole =
-      csv_parse(&parser, content.data(), content.size(), on_cell, on_row, &state) == content.size();
-  csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
-  const bool closed = csv_fini(&parser, on_cell, on_row, &state) == 0;
-  csv_free(&parser);
-  if (!whole || !closed) state.rows.back() = {"an unclosed quote"};
-  return state.rows;
+/// 1,825 and 1.825 may each be days by the thousand.
+bool may_be_thousands(std::string_view cell, std::size_t mark) {
+  const std::size_t first = cell.find_first_not_of("+-");
+  return mark > first && mark <= first + 3 && cell[first] != '0' && cell.size() == mark + 4 &&
+         cell.find_first_not_of("0123456789", mark + 1) == std::string_view::npos;
 }
 
 struct Header {
-  char separator;
-  std::size_t row;
-  std::size_t width;
-  std::vector<std::size_t> positions;
+  char separator = ',';
+  std::size_t row = 0;
+  int score = 0;
 };
 
-std::optional<Header> find_header(std::string_view start, char separator, const Cells& columns,
-                                  const Path& path) {
-  std::vector<Cells> rows = split(start, separator);
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    Cells& names = rows[row];
-    for (std::string& name : names) {
-      for (char& letter : name)
-        letter = letter == ' ' ? '_' : static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+/// The header is the early row with the most cells of text. A cell with a stronger separator in it was split
+/// wrongly.
+Header find_header(std::string_view start, const Cells& expected) {
+  Header best;
+  for (const char separator : {',', ';', '\t'}) {
+    const std::vector<Cells> rows = split(start, separator).rows;
+    for (std::size_t row = 0; row < std::min(rows.size(), most_title_rows); ++row) {
+      int score = 0;
+      for (const std::string& cell : rows[row]) {
+        score += static_cast<int>(!cell.empty() && !with_either_mark(cell) &&
+                                  cell.find_first_of(";\t") == std::string::npos);
+        for (const std::string& name : expected)
+          score += !name.empty() && plain_name(name) == plain_name(cell) ? 100 : 0;
+      }
+      if (score > best.score) best = {separator, row, score};
     }
-    Header header{separator, row, names.size(), {}};
-    for (const std::string& column : columns) {
-      const auto found = std::find(names.begin(), names.end(), column);
-      if (found == names.end()) break;
-      if (std::count(found, names.end(), column) > 1)
-        throw InputError(path.string(), " has two columns named ", column);
-      header.positions.push_back(found - names.begin());
-    }
-    if (header.positions.size() == columns.size()) return header;
   }
-  return std::nullopt;
+  return best;
 }
-
-/// Reads the numbers of one file, which must agree on their decimal mark.
-class Numbers {
- public:
-  Numbers(const Path& path, char separator) : path_(path), commas_allowed_(separator != ',') {}
-
-  double read(const std::string& cell, std::size_t row, const std::string& column) {
-    const auto place = [&] {
-      return model::text(path_.string(), ": row ", row, ", column ", column, ": '", cell.substr(0, 40), "'");
-    };
-    std::string digits = cell.substr(cell.starts_with('+') ? 1 : 0);
-    const std::size_t mark = digits.find_first_of(".,");
-    if (commas_allowed_ && mark != std::string::npos) {
-      if (mark_ != 0 && mark_ != digits[mark])
-        throw InputError(place(), " has another decimal mark than earlier numbers");
-      mark_ = digits[mark];
-      static const std::regex thousands(R"(-?[1-9]\d{0,2}[.,]\d{3})");
-      mark_is_decimal_ = mark_is_decimal_ || !std::regex_match(digits, thousands);
-      if (doubtful_.empty()) doubtful_ = place();
-      digits[mark] = '.';
-    }
-    double value = 0;
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-    if (error != std::errc() || end != digits.data() + digits.size() || !std::isfinite(value)) {
-      throw InputError(place(), " is not a number");
-    }
-    return value;
-  }
-
-  /// 1,825 may be days by the thousand, unless another number shows the mark to be decimal.
-  void check_marks(char separator) const {
-    const bool usual_mark = mark_ == (separator == ';' ? ',' : '.');
-    if (doubtful_.empty() || mark_is_decimal_ || usual_mark) return;
-    throw InputError(doubtful_,
-                     " may have a decimal mark or a thousands separator; save the table without the latter");
-  }
-
- private:
-  const Path& path_;
-  bool commas_allowed_;
-  char mark_ = 0;
-  bool mark_is_decimal_ = false;
-  std::string doubtful_;
-};
 
 }  // namespace
 
-std::vector<NumberRow> read_numbers(const Path& path, const Cells& columns) {
-  const std::string file = read_text(path);
-  const std::string_view content = std::string_view(file).substr(file.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-  std::optional<Header> header;
-  for (const char separator : {',', ';', '\t'}) {
-    if (!header) header = find_header(content.substr(0, 1 << 16), separator, columns, path);
+std::string plain_name(std::string_view name) {
+  std::string plain;
+  for (const unsigned char letter : name) {
+    if (letter == '%') {
+      plain += plain.empty() || plain.ends_with('_') ? "pct_" : "_pct_";
+    } else if (letter > 127 || std::isalnum(letter) != 0) {
+      plain += static_cast<char>(std::tolower(letter));
+    } else if (!plain.empty() && !plain.ends_with('_')) {
+      plain += '_';
+    }
   }
-  if (!header) {
-    throw InputError(path.string(), " needs a header row with the columns ", model::comma_list(columns),
-                     ", as UTF-8 text separated by commas, semicolons or tabs");
-  }
+  if (plain.ends_with('_')) plain.pop_back();
+  return plain;
+}
 
-  const std::vector<Cells> rows = split(content, header->separator);
-  const auto blank = [](const std::string& cell) { return cell.empty(); };
-  Numbers numbers(path, header->separator);
-  std::vector<NumberRow> result;
-  for (std::size_t row = header->row + 1; row < rows.size(); ++row) {
-    const Cells& cells = rows[row];
+bool has_word(std::string_view name, std::string_view word) {
+  return model::text('_', plain_name(name), '_').find(model::text('_', word, '_')) != std::string::npos;
+}
+
+std::pair<std::string, std::string> assignment_of(const std::string& text, std::string_view option) {
+  const std::size_t sign = text.find('=');
+  if (sign == std::string::npos) throw InputError(option, " ", text, ": write it as NAME=VALUE");
+  return {text.substr(0, sign), text.substr(sign + 1)};
+}
+
+std::optional<double> number_of(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc() && end == text.data() + text.size() && std::abs(value) < 1e100
+             ? std::optional(value)
+             : std::nullopt;
+}
+
+Table::Table(const Path& path, const TableOptions& options, const Cells& expected, bool shared)
+    : origin_(path.string()), skip_incomplete_(options.skip_incomplete) {
+  const std::string content = decoded(read_text(path), options.encoding, origin_);
+  const Header header = find_header(std::string_view(content).substr(0, 1 << 16), expected);
+  separator_ = header.separator;
+  auto [all, fault] = split(content, separator_);
+  if (!fault.empty()) throw InputError(origin_, ": row ", all.size(), " ", fault);
+  if (header.score == 0)
+    throw InputError(origin_, " needs a header row, with commas, semicolons or tabs between its names");
+  names_ = all[header.row];
+  units_.resize(names_.size());
+  for (std::size_t row = header.row + 1; row < all.size(); ++row) {
+    Cells& cells = all[row];
     if (std::all_of(cells.begin(), cells.end(), blank)) continue;
-    if (cells.size() > header->width &&
-        !std::all_of(cells.begin() + static_cast<long>(header->width), cells.end(), blank)) {
-      throw InputError(path.string(), ": row ", row + 1,
+    if (std::ssize(cells) > width() && !std::all_of(cells.begin() + width(), cells.end(), blank))
+      throw InputError(origin_, ": row ", row + 1,
                        " has more cells than the header; are there decimal commas?");
+    cells.resize(width());
+    for (const std::string& cell : cells) {
+      const std::size_t mark = separator_ == ',' ? std::string::npos : cell.find_first_of(".,");
+      if (mark != std::string::npos && proven_marks_.find(cell[mark]) == std::string::npos &&
+          !may_be_thousands(cell, mark) && with_either_mark(cell))
+        proven_marks_ += cell[mark];
     }
-    NumberRow& target = result.emplace_back(NumberRow{static_cast<int>(row + 1), {}});
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-      const std::size_t at = header->positions[i];
-      target.values.push_back(numbers.read(at < cells.size() ? cells[at] : "", row + 1, columns[i]));
+    rows_.push_back(std::move(cells));
+    row_numbers_.push_back(static_cast<int>(row + 1));
+  }
+  apply(options, shared);
+}
+
+void Table::apply(const TableOptions& options, bool shared) {
+  for (const std::string& text : options.columns) {
+    const auto [name, header] = assignment_of(text, "--column");
+    if (shared && matches(header).empty()) continue;
+    const int renamed = pick(header);
+    // A column that had this name gives way.
+    if (const int other = find({name}); other >= 0) names_[other].insert(0, "other ");
+    names_[renamed] = name;
+  }
+  for (const std::string& text : options.units) {
+    const auto [name, unit] = assignment_of(text, "--unit");
+    if (unit_named(unit) == nullptr) {
+      Cells known;
+      for (const Unit& other : units) known.emplace_back(other.name);
+      throw InputError("--unit ", text, ": the units are ", model::comma_list(known));
+    }
+    if (!shared || !matches(name).empty()) units_[pick(name)] = unit_named(unit);
+  }
+}
+
+std::string Table::place(int row, int column) const {
+  const std::string& content = cell(row, column);
+  return model::text(origin_, ": row ", row_number(row), ", column ", name(column), ": '",
+                     content.size() > 60 ? "…" : content, "'");
+}
+
+int Table::find(const Cells& names) const {
+  for (const std::string& wanted : names) {
+    const auto named = [plain = plain_name(wanted)](const std::string& name) {
+      return plain_name(name) == plain;
+    };
+    const auto found = std::find_if(names_.begin(), names_.end(), named);
+    if (found == names_.end() || wanted.empty()) continue;
+    if (std::count_if(found, names_.end(), named) > 1)
+      throw InputError(origin_, " has two columns named ", wanted);
+    return static_cast<int>(found - names_.begin());
+  }
+  return -1;
+}
+
+void Table::lacks(const std::string& name) const {
+  throw InputError(origin_, " has no column ", name, "; its columns are ", model::comma_list(names_),
+                   ". --column '", name, "=HEADER' reads another as it");
+}
+
+int Table::column(const std::string& name) const {
+  const int found = find({name});
+  if (found < 0) lacks(name);
+  return found;
+}
+
+std::vector<int> Table::matches(const std::string& name) const {
+  if (const int exact = find({name}); exact >= 0) return {exact};
+  std::vector<int> found;
+  for (int column = 0; column < width(); ++column) {
+    if (plain_name(names_[column]).starts_with(plain_name(name) + "_")) found.push_back(column);
+  }
+  return found;
+}
+
+int Table::pick(const std::string& name) const {
+  const std::vector<int> found = matches(name);
+  if (found.empty()) lacks(name);
+  if (found.size() > 1)
+    throw InputError(origin_, ": both ", names_[found[0]], " and ", names_[found[1]], " begin with ", name);
+  return found[0];
+}
+
+bool Table::is_number(int row, int column) const { return with_either_mark(cell(row, column)).has_value(); }
+
+double Table::number(int row, int column) const {
+  const std::string& text = cell(row, column);
+  const std::size_t mark = separator_ == ',' ? std::string::npos : text.find_first_of(".,");
+  const std::optional<double> value = mark == std::string::npos ? number_of(text) : with_either_mark(text);
+  if (!value) throw InputError(place(row, column), " is not a number");
+  if (mark == std::string::npos) return *value;
+  if (mark_ != 0 && mark_ != text[mark])
+    throw InputError(place(row, column), " has another decimal mark than earlier numbers");
+  mark_ = text[mark];
+  const bool usual = proven_marks_.empty() && mark_ == (separator_ == ';' ? ',' : '.');
+  if (!usual && proven_marks_.find(mark_) == std::string::npos)
+    throw InputError(place(row, column),
+                     " may have a decimal mark or a thousands separator; save the table without the latter");
+  return *value;
+}
+
+double Table::factor(int column, std::string_view unit) const {
+  const Unit* given = units_[column];
+  const Unit* wanted = unit_named(unit);
+  if (wanted == nullptr && (unit.empty() || given == nullptr)) return given != nullptr ? given->size : 1;
+  if (given != nullptr && (wanted == nullptr || given->base != wanted->base))
+    throw InputError(origin_, ": column ", name(column), " cannot be in ", given->name);
+  // The last word counts, as in "depth in mm" and "28 day strength (psi)".
+  const std::string plain = plain_name(name(column));
+  const std::string word = model::text(' ', plain.substr(plain.rfind('_') + 1), ' ');
+  for (const Unit& stated : units) {
+    if (given != nullptr || stated.base != wanted->base ||
+        (stated.words.find(word) == std::string_view::npos &&
+         !(stated.name == "psi" && has_word(plain, "psi"))))
+      continue;
+    if (&stated != wanted && stated.base == "MPa") {
+      throw InputError(origin_, ": row ", rows() > 0 ? row_number(0) : 1, " on, column ", name(column),
+                       " is in ", stated.name, " by its header, and ", unit,
+                       " is needed; convert it with --unit '", name(column), "=", stated.name, "'");
+    }
+    given = &stated;
+  }
+  return given != nullptr ? given->size / wanted->size : 1;
+}
+
+Cells Table::texts(int column) const {
+  Cells result;
+  for (int row = 0; row < rows(); ++row) {
+    if (cell(row, column).empty())
+      throw InputError(place(row, column), " is empty; fill it, or pass --skip-incomplete");
+    result.push_back(cell(row, column));
+  }
+  return result;
+}
+
+std::vector<double> Table::numbers_or_gaps(int column, std::string_view unit) const {
+  const double scale = factor(column, unit);
+  std::vector<double> values(rows());
+  for (int row = 0; row < rows(); ++row)
+    values[row] = cell(row, column).empty() ? NAN : scale * number(row, column);
+  return values;
+}
+
+std::vector<double> Table::numbers(int column, std::string_view unit) const {
+  return numbers_from(std::numeric_limits<double>::lowest(), column, unit);
+}
+
+std::vector<double> Table::numbers_from(double least, int column, std::string_view unit) const {
+  std::vector<double> values = numbers_or_gaps(column, unit);
+  for (int row = 0; row < rows(); ++row) {
+    if (std::isnan(values[row]))
+      throw InputError(place(row, column), " is empty; fill it, or pass --skip-incomplete");
+    if (values[row] < least)
+      throw InputError(place(row, column), least > 0 ? " must be above 0" : " cannot be negative");
+  }
+  return values;
+}
+
+void Table::require_rows(const std::vector<int>& used_columns) {
+  std::size_t kept = 0;
+  for (std::size_t row = 0; row < rows_.size(); ++row) {
+    const auto empty = [&](int column) { return column >= 0 && rows_[row][column].empty(); };
+    if (skip_incomplete_ && std::any_of(used_columns.begin(), used_columns.end(), empty)) {
+      skipped_.push_back(row_numbers_[row]);
+    } else {
+      rows_[kept].swap(rows_[row]);
+      row_numbers_[kept++] = row_numbers_[row];
     }
   }
-  numbers.check_marks(header->separator);
+  rows_.resize(kept);
+  if (!skipped_.empty())
+    std::cerr << origin_ << ": left out incomplete rows " << model::comma_list(skipped_) << '\n';
+  if (rows_.empty())
+    throw InputError(origin_, " has no ", skipped_.empty() ? "" : "complete ", "rows below its header");
+}
+
+std::vector<NumberRow> read_numbers(const Path& path, const Cells& columns, const TableOptions& options) {
+  Table table(path, options, columns);
+  std::vector<int> places;
+  for (const std::string& column : columns) places.push_back(table.find({column}));
+  if (std::count(places.begin(), places.end(), -1) > 0)
+    throw InputError(path.string(), " needs a header row with the columns ", model::comma_list(columns));
+  if (table.rows() > 0) table.require_rows(places);
+  std::vector<NumberRow> result(table.rows());
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const std::vector<double> values = table.numbers(places[i], columns[i].substr(columns[i].rfind('_') + 1));
+    for (int row = 0; row < table.rows(); ++row) {
+      result[row].row = table.row_number(row);
+      result[row].values.push_back(values[row]);
+    }
+  }
   return result;
 }
 

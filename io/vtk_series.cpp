@@ -12,9 +12,8 @@
 #include <vtkUnstructuredGrid.h>
 #include <vtkXMLUnstructuredGridWriter.h>
 
-#include <exception>
-
 #include "io/output_fields.hpp"
+#include "model/parallel.hpp"
 
 namespace mesolith::io {
 namespace {
@@ -95,19 +94,11 @@ void write_grid(const Path& folder, const model::Results& results, std::size_t o
 
 void write_vtk_series(const Path& folder, const model::Results& results) {
   const auto& outputs = results.solution.outputs;
-  std::vector<std::exception_ptr> failures(outputs.size());
-#pragma omp parallel for schedule(dynamic)
-  for (std::size_t output = 0; output < outputs.size(); ++output) {
-    try {
-      write_grid(folder, results, output);
-    } catch (...) {
-      failures[output] = std::current_exception();
-    }
-  }
+  model::parallel_for(static_cast<int>(outputs.size()),
+                      [&](int output) { write_grid(folder, results, output); });
   std::string series =
       "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"0.1\">\n  <Collection>\n";
   for (std::size_t output = 0; output < outputs.size(); ++output) {
-    if (failures[output]) std::rethrow_exception(failures[output]);
     series += fmt::format("    <DataSet timestep=\"{}\" file=\"{}\"/>\n", outputs[output].time_days,
                           file_name(output));
   }

@@ -26,6 +26,15 @@ bool is_result(const std::string& name) {
   return std::regex_match(name, names);
 }
 
+/// Users may well have tables of these names, so one stands in a run's way only if the run writes it too.
+bool is_table(const std::string& name) {
+  static const std::regex names(
+      R"((metrics|predictions|groups|folds|correlations|outliers|shapley|contributions|curves|ranking|forecast|reliability|)"
+      R"(synthetic_inspections|synthetic_climate|residuals|errors_by_depth|cores|life|samples|specimens|means|stages|)"
+      R"(sweep|members|study|reductions)\.csv|case\.fitted\.toml|sweep\.(h5|sbatch)|fields_\d+\.(pvtu|\d+\.vtu))");
+  return std::regex_match(name, names);
+}
+
 std::vector<std::string> names_in(const fs::path& folder) {
   std::vector<std::string> names;
   for (const auto& entry : fs::directory_iterator(folder)) names.push_back(entry.path().filename().string());
@@ -40,14 +49,15 @@ std::vector<std::string> earlier_files(const fs::path& folder) {
   std::vector<std::string> names;
   if (!summary.contains("files")) return names;
   for (const auto& name : summary["files"]) {
-    if (name.is_string() && is_result(name)) names.push_back(name);
+    if (name.is_string() && (is_result(name) || is_table(name))) names.push_back(name);
   }
   return names;
 }
 
 }  // namespace
 
-OutputFolder::OutputFolder(io::Path path, bool overwrite, bool resume) : path_(std::move(path)) {
+OutputFolder::OutputFolder(io::Path path, bool overwrite, bool resume)
+    : path_(std::move(path)), overwrite_(overwrite) {
   if (fs::exists(path_) && !fs::is_directory(path_))
     throw model::InputError("-o ", path_.string(), " is not a folder");
   if (resume && !fs::exists(checkpoint()))
@@ -60,10 +70,7 @@ OutputFolder::OutputFolder(io::Path path, bool overwrite, bool resume) : path_(s
   if (!locked && errno == EWOULDBLOCK) throw model::InputError("another run is writing to ", path_.string());
   for (const std::string& name : names_in(path_)) {
     if (locked && name.starts_with(staging_prefix)) fs::remove_all(path_ / name);
-    if (!overwrite && is_result(name)) {
-      throw model::InputError(path_.string(), " already holds ", name,
-                              "; choose another -o, or pass --overwrite");
-    }
+    if (is_result(name)) protect(name);
   }
   if (!overwrite && !resume && fs::exists(checkpoint())) {
     throw model::InputError(path_.string(),
@@ -83,6 +90,12 @@ OutputFolder::~OutputFolder() {
   if (created_) fs::remove(path_, ignored);
 }
 
+void OutputFolder::protect(const std::string& name) const {
+  if (overwrite_ || !fs::exists(path_ / name)) return;
+  throw model::InputError(path_.string(), " already holds ", name,
+                          "; choose another -o, or pass --overwrite");
+}
+
 std::vector<std::string> OutputFolder::staged() const { return names_in(staging_); }
 
 io::Path OutputFolder::checkpoint() const { return path_ / checkpoint_name; }
@@ -91,11 +104,13 @@ void OutputFolder::keep_as_checkpoint(const io::Path& staged) const { fs::rename
 
 void OutputFolder::commit() {
   const std::vector<std::string> names = staged();
-  for (const std::string& name : earlier_files(path_)) {
-    if (std::count(names.begin(), names.end(), name) == 0) fs::remove(path_ / name);
-  }
+  for (const std::string& name : names) protect(name);
+  const std::vector<std::string> earlier = earlier_files(path_);
   // The summary goes first and comes back last, so a folder that has one is whole.
   fs::remove(path_ / summary_name);
+  for (const std::string& name : earlier) {
+    if (std::count(names.begin(), names.end(), name) == 0) fs::remove(path_ / name);
+  }
   for (const std::string& name : names) {
     if (name != summary_name) fs::rename(staging_ / name, path_ / name);
   }

@@ -19,6 +19,7 @@ class OutputFolder {
   OutputFolder& operator=(const OutputFolder&) = delete;
   ~OutputFolder();
 
+  [[nodiscard]] const io::Path& path() const { return path_; }
   [[nodiscard]] const io::Path& staging() const { return staging_; }
   /// The names staged so far, sorted. summary.json must list them, under "files".
   [[nodiscard]] std::vector<std::string> staged() const;
@@ -30,7 +31,10 @@ class OutputFolder {
   void commit();
 
  private:
+  void protect(const std::string& name) const;
+
   io::Path path_;
+  bool overwrite_;
   io::Path staging_;
   bool created_ = false;
   Descriptor lock_;

@@ -1,5 +1,7 @@
-add_library(mesolith_kernels cpu_backend.cpp problem.cpp shape.cpp tiles.cpp)
+add_library(mesolith_kernels cpu_backend.cpp problem.cpp product.cpp shape.cpp stack.cpp stack_cpu.cpp tiles.cpp)
 target_link_libraries(mesolith_kernels PUBLIC mesolith_model OpenMP::OpenMP_CXX hwy::hwy)
+# Otherwise a loop with a comparison of floats stays scalar.
+target_compile_options(mesolith_kernels PRIVATE -fno-trapping-math)
 
 # Apart from the rest, so that the front program loads no CUDA library.
 if(MESOLITH_HAS_CUDA)
@@ -9,3 +11,6 @@ else()
   add_library(mesolith_gpu without_cuda.cpp)
 endif()
 target_link_libraries(mesolith_gpu PUBLIC mesolith_model)
+
+add_library(mesolith_tensors tensors.cpp)
+target_link_libraries(mesolith_tensors PUBLIC mesolith_kernels mesolith_gpu PRIVATE LibTorch::LibTorch)

@@ -11,6 +11,21 @@ constexpr int clock_channel = 3;
 constexpr int laplacian_channel = 4;
 constexpr int most_channels = 5;
 
+MESOLITH_POINTWISE float clamped(float value, float limit) {
+  const float below = value < limit ? value : limit;
+  return below > -limit ? below : -limit;
+}
+
+/// tanh z = 2 t / (1 + t²), with t = tanh(z / 2) from eight terms of Lambert's continued fraction. It is
+/// exact to rounding, and vectorises.
+MESOLITH_POINTWISE float tanh_of(float z) {
+  const float x = clamped(z, 9) / 2;
+  const float square = x * x;
+  const float above = x * (((36 * square + 6930) * square + 270270) * square + 2027025);
+  const float below = (((square + 630) * square + 51975) * square + 945945) * square + 2027025;
+  return 2 * above * below / (above * above + below * below);
+}
+
 /// Applies the chain rule to one unit in place. Its value channel already holds h = tanh(z). The bias unit
 /// has h = 1, where all derivatives vanish by themselves.
 template <int channels>

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "kernels/grid_backend.hpp"
+#include "kernels/stack_pass.hpp"
 #include "model/errors.hpp"
 
 namespace mesolith::kernels {
@@ -72,7 +73,25 @@ class CudaRuntime {
   std::vector<std::unique_ptr<void, decltype(&cudaFree)>> blocks_;
 };
 
+/// One block runs one network's whole pass.
+struct BlockTeam {
+  [[nodiscard]] __device__ static int member() { return static_cast<int>(threadIdx.x); }
+  [[nodiscard]] __device__ static int size() { return static_cast<int>(blockDim.x); }
+  __device__ static void wait() { __syncthreads(); }
+};
+
+constexpr int team_threads = 512;
+
+__global__ void __launch_bounds__(team_threads) run_stack(const StackTask* tasks) {
+  StackPass<ThreadTeam<BlockTeam>>(tasks[blockIdx.x]).run();
+}
+
 }  // namespace
+
+void run_on_gpu(const StackTask* tasks, int count) {
+  run_stack<<<count, team_threads>>>(tasks);
+  check(cudaGetLastError(), "launch a network");
+}
 
 Gpu find_gpu() {
   cudaDeviceProp properties{};

@@ -1,9 +1,9 @@
 #include "kernels/tiles.hpp"
 
 #include "kernels/backend.hpp"
+#include "kernels/product.hpp"
+#include "kernels/simd_targets.hpp"
 
-// Registers are held in arrays, which scalable vectors cannot be.
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_SSSE3)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/tiles.cpp"
 #include <hwy/foreach_target.h>  // Must precede highway.h.
@@ -16,85 +16,6 @@ namespace mesolith::kernels::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 using Tag = hn::CappedTag<float, unit_padding>;
 constexpr long lanes = hn::MaxLanes(Tag());
-
-/// C[rows][columns] (+)= A · B. A has any strides, and the rows of B and C are `columns` long.
-struct Product {
-  const float* a;
-  long a_row_stride;
-  long a_depth_stride;
-  const float* b;
-  float* c;
-  long rows;
-  long columns;
-  long depth;
-  bool accumulate;
-};
-
-/// One block of C, kept in registers through the whole depth.
-template <int rows, int vectors>
-HWY_INLINE void multiply_block(const Product& p, long row, long column) {
-  const Tag tag;
-  float* c = p.c + row * p.columns + column;
-  hn::Vec<Tag> sums[rows][vectors];  // NOLINT(modernize-avoid-c-arrays): std::array drops vector attributes.
-#pragma GCC unroll 32
-  for (int i = 0; i < rows * vectors; ++i) {
-    const float* old = c + i / vectors * p.columns + i % vectors * lanes;
-    sums[i / vectors][i % vectors] = p.accumulate ? hn::LoadU(tag, old) : hn::Zero(tag);
-  }
-  const float* a = p.a + row * p.a_row_stride;
-  const float* b = p.b + column;
-  for (long k = 0; k < p.depth; ++k, a += p.a_depth_stride, b += p.columns) {
-#pragma GCC unroll 32
-    for (int i = 0; i < rows * vectors; ++i) {
-      auto& sum = sums[i / vectors][i % vectors];
-      sum = hn::MulAdd(hn::Set(tag, a[i / vectors * p.a_row_stride]), hn::LoadU(tag, b + i % vectors * lanes),
-                       sum);
-    }
-  }
-#pragma GCC unroll 32
-  for (int i = 0; i < rows * vectors; ++i) {
-    hn::StoreU(sums[i / vectors][i % vectors], tag, c + i / vectors * p.columns + i % vectors * lanes);
-  }
-}
-
-template <int vectors>
-HWY_NOINLINE void multiply_columns(const Product p, long column) {
-  long row = 0;
-  if constexpr (vectors == 1) {
-    for (; row + 8 <= p.rows; row += 8) multiply_block<8, vectors>(p, row, column);
-  } else {
-    for (; row + 6 <= p.rows; row += 6) multiply_block<6, vectors>(p, row, column);
-  }
-  for (; row + 3 <= p.rows; row += 3) multiply_block<3, vectors>(p, row, column);
-  if (row + 2 == p.rows) multiply_block<2, vectors>(p, row, column);
-  if (row + 1 == p.rows) multiply_block<1, vectors>(p, row, column);
-}
-
-void multiply(const Product& p) {
-  long column = 0;
-  // Blocks of 6 × 4 vectors need the 32 registers that come with 16 lanes.
-  if constexpr (lanes == 16) {
-    for (; column + 4 * lanes <= p.columns; column += 4 * lanes) multiply_columns<4>(p, column);
-  }
-  for (; column + 2 * lanes <= p.columns; column += 2 * lanes) multiply_columns<2>(p, column);
-  if (column < p.columns) multiply_columns<1>(p, column);
-}
-
-/// tanh z = 2 t / (1 + t²), with t = tanh(z / 2) from eight terms of Lambert's continued fraction. It is
-/// exact to rounding, and takes half the instructions of Highway's.
-HWY_INLINE hn::Vec<Tag> tanh_of(hn::Vec<Tag> z) {
-  const Tag tag;
-  const auto x = hn::Mul(hn::Clamp(z, hn::Set(tag, -9), hn::Set(tag, 9)), hn::Set(tag, 0.5F));
-  const auto square = hn::Mul(x, x);
-  auto above = hn::MulAdd(square, hn::Set(tag, 36), hn::Set(tag, 6930));
-  above = hn::MulAdd(square, above, hn::Set(tag, 270270));
-  above = hn::Mul(x, hn::MulAdd(square, above, hn::Set(tag, 2027025)));
-  auto below = hn::Add(square, hn::Set(tag, 630));
-  below = hn::MulAdd(square, below, hn::Set(tag, 51975));
-  below = hn::MulAdd(square, below, hn::Set(tag, 945945));
-  below = hn::MulAdd(square, below, hn::Set(tag, 2027025));
-  return hn::Div(hn::Mul(hn::Add(above, above), below), hn::MulAdd(above, above, hn::Mul(below, below)));
-}
 
 struct TileLauncher {
   const Shape& shape;
@@ -122,16 +43,17 @@ struct TileLauncher {
 
   template <int channels>
   static void activate(const Layer& layer, float* units, long points) {
-    const Tag tag;
     const long stride = layer.output_stride;
-    const auto bias_unit = hn::Set(tag, static_cast<float>(layer.outputs));
     for (long unit = 0; unit < stride; unit += lanes) {
-      const auto is_bias = hn::Eq(hn::Iota(tag, static_cast<float>(unit)), bias_unit);
+      const auto bias_lane = static_cast<int>(layer.outputs - unit);
       for (long point = 0; point < points; ++point) {
         float* values = units + point * channels * stride + unit;
-        hn::StoreU(hn::IfThenElse(is_bias, hn::Set(tag, 1), tanh_of(hn::LoadU(tag, values))), tag, values);
-#pragma omp simd
-        for (long lane = 0; lane < lanes; ++lane) activate_unit<channels>(values + lane, stride);
+#pragma omp simd simdlen(lanes)
+        for (int lane = 0; lane < lanes; ++lane) {
+          const float value = tanh_of(values[lane]);
+          values[lane] = lane == bias_lane ? 1 : value;
+          activate_unit<channels>(values + lane, stride);
+        }
       }
     }
   }

@@ -1,4 +1,5 @@
 #include "kernels/backend.hpp"
+#include "kernels/stack.hpp"
 #include "model/errors.hpp"
 
 // Takes the place of cuda_backend.cu where there is no CUDA toolkit.
@@ -7,6 +8,10 @@ namespace mesolith::kernels {
 Gpu find_gpu() { return {false, "Mesolith was built without CUDA"}; }
 
 std::unique_ptr<Backend> cuda_backend(const Problem& /*problem*/) {
+  throw model::SystemError(find_gpu().description);
+}
+
+void run_on_gpu(const StackTask* /*tasks*/, int /*count*/) {
   throw model::SystemError(find_gpu().description);
 }
 

@@ -3,9 +3,15 @@
 #include <cstdint>
 #include <istream>
 #include <ostream>
+#include <string_view>
 #include <type_traits>
 
 #include "model/errors.hpp"
+
+/// Lists a type's members once, for Archive and, by name, for the files that io/record.hpp writes.
+#define MESOLITH_FIELDS(...)                              \
+  void serialize(auto& archive) { archive(__VA_ARGS__); } \
+  static constexpr std::string_view field_names = #__VA_ARGS__;
 
 namespace mesolith::model {
 

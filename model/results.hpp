@@ -51,7 +51,7 @@ using Field = std::function<std::vector<double>(std::span<const MeshPoint>, std:
 
 /// A learned parameter and its 95 % interval.
 struct Estimate {
-  std::string_view name;
+  std::string name;
   double value = 0;
   double low = 0;
   double high = 0;

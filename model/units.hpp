@@ -3,6 +3,7 @@
 namespace mesolith::model {
 
 constexpr double seconds_per_day = 86400;
+constexpr double days_per_year = 365.25;
 
 /// mol/m³ of a Na₂SO₄ solution at 20 °C from its mass percentage, up to saturation at 16 %. The density is
 /// a quadratic fit in the percentage.

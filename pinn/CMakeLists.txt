@@ -2,5 +2,5 @@ add_library(mesolith_pinn bases.cpp design.cpp points.cpp predictor.cpp)
 target_link_libraries(mesolith_pinn PUBLIC mesolith_kernels)
 
 # Only training needs LibTorch.
-add_library(mesolith_training optimiser.cpp training.cpp)
-target_link_libraries(mesolith_training PUBLIC mesolith_pinn mesolith_gpu PRIVATE LibTorch::LibTorch)
+add_library(mesolith_training training.cpp)
+target_link_libraries(mesolith_training PUBLIC mesolith_pinn mesolith_tensors)

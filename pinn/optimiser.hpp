@@ -1,11 +1,6 @@
 #pragma once
 
-#include <cstdint>
-#include <memory>
-#include <span>
-#include <vector>
-
-#include "kernels/backend.hpp"
+#include "kernels/tensors.hpp"
 
 namespace mesolith::pinn {
 
@@ -16,29 +11,30 @@ struct LearningRates {
   double square_memory = 0.999;
 };
 
-/// Holds the parameters as LibTorch tensors on one device, takes their gradient from the fused kernels there,
-/// and updates them with LibTorch's fused Adam. The problem must outlive it.
-class Optimiser {
+/// Takes the parameters' gradient from the fused kernels on their device. The problem must outlive it.
+class Optimiser : public kernels::Adam {
  public:
-  Optimiser(const kernels::Problem& problem, std::span<const float> parameters, bool on_gpu);
-  ~Optimiser();
+  Optimiser(const kernels::Problem& problem, std::span<const float> start, bool on_gpu)
+      : Adam(start, std::array<long, 2>{problem.shape.weight_count, std::ssize(start)}, on_gpu),
+        backend_(on_gpu ? kernels::cuda_backend(problem) : kernels::cpu_backend(problem)) {
+    kernels::flush_denormals();
+  }
 
-  void step(std::uint32_t number, LearningRates rates);
+  void step(std::uint32_t number, LearningRates rates) {
+    compute(number);
+    Adam::step(std::array{rates.weights, rates.features}, rates.square_memory, 0);
+  }
   /// A step's gradient, copied to the host, with no update.
-  std::vector<float> gradient(std::uint32_t number);
-  kernels::LossSums take_losses();
-  /// The parameters, then Adam's two moments.
-  [[nodiscard]] std::vector<float> state() const;
-  /// Throws InputError if the state is not of this problem's size.
-  void restore(std::span<const float> state, std::int64_t steps);
-  [[nodiscard]] bool finite() const;
+  std::vector<float> gradient(std::uint32_t number) {
+    compute(number);
+    return gradient_on_host();
+  }
+  kernels::LossSums take_losses() { return backend_->take_losses(); }
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
-};
+  void compute(std::uint32_t number) { backend_->gradient(parameters(), Adam::gradient(), number); }
 
-/// Whether both the kernels and LibTorch can use a GPU.
-kernels::Gpu usable_gpu();
+  std::unique_ptr<kernels::Backend> backend_;
+};
 
 }  // namespace mesolith::pinn

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "kernels/tensors.hpp"
 #include "model/errors.hpp"
 #include "model/progress.hpp"
 #include "model/random.hpp"
@@ -85,22 +86,12 @@ double gradient_mismatch(const Problem& problem, std::span<const float> gradient
   return worst;
 }
 
-model::Device choose_device(model::Device wanted) {
-  if (wanted == model::Device::cpu) return wanted;
-  const kernels::Gpu gpu = usable_gpu();
-  if (wanted == model::Device::cuda && !gpu.usable) {
-    throw model::SystemError("--device cuda needs a GPU, and none can be used: ", gpu.description);
-  }
-  return gpu.usable ? model::Device::cuda : model::Device::cpu;
-}
-
 model::TrainingResult train(const model::TrainingRequest& request, model::Device device,
                             const std::function<void(const model::Checkpoint&)>& keep) {
-  const bool on_gpu = choose_device(device) == model::Device::cuda;
+  const bool on_gpu = kernels::choose_device(device) == model::Device::cuda;
   model::Progress progress("train");
-  model::TrainingResult result{
-      untrained_surrogate(request), request.start.losses,
-      on_gpu ? "cuda (" + usable_gpu().description + ")" : "cpu (" + kernels::simd_name() + ")"};
+  model::TrainingResult result{untrained_surrogate(request), request.start.losses,
+                               kernels::device_name(on_gpu)};
   const Problem problem = training_problem(request, result.surrogate);
   std::vector<float> parameters = initial_parameters(problem, request.settings.seed);
   if (on_gpu) check_gpu_against_cpu(problem, parameters);

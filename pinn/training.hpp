@@ -10,9 +10,6 @@
 
 namespace mesolith::pinn {
 
-/// Settles `automatic`. Throws SystemError if a GPU is asked for and none can be used.
-model::Device choose_device(model::Device wanted);
-
 /// Throws SystemError if the GPU disagrees with the CPU, and NumericalError on a NaN.
 /// `keep` is given a checkpoint at every tenth of the way, and at least every 1000 steps.
 model::TrainingResult train(const model::TrainingRequest& request, model::Device device,

@@ -11,20 +11,24 @@ function(mesolith_tests name)
 endfunction()
 
 mesolith_tests(pinn_tests
-  SOURCES kernels/autograd_test.cpp kernels/grid_backend_test.cpp kernels/sampling_test.cpp pinn/training_test.cpp
-  LIBRARIES mesolith_training mesolith_validation LibTorch::LibTorch)
+  SOURCES kernels/autograd_test.cpp kernels/grid_backend_test.cpp kernels/sampling_test.cpp kernels/stack_test.cpp
+    ml/network_training_test.cpp pinn/training_test.cpp
+  LIBRARIES mesolith_networks mesolith_training mesolith_validation LibTorch::LibTorch)
 
 if(NOT MESOLITH_PINN_ONLY)
   find_package(PNG REQUIRED)
   mesolith_tests(core_tests
-    SOURCES io/case_test.cpp io/readers_test.cpp mesh/packing_test.cpp mesh/sections_test.cpp
+    SOURCES io/case_test.cpp io/readers_test.cpp io/table_test.cpp mesh/packing_test.cpp mesh/sections_test.cpp
       mesh/triangulation_test.cpp model/laws_test.cpp
     LIBRARIES mesolith_io mesolith_mesh)
   mesolith_tests(solver_tests
     SOURCES solver/assembly_test.cpp solver/estimate_test.cpp solver/exact_test.cpp solver/extensions_test.cpp
     LIBRARIES mesolith_solver mesolith_validation mesolith_solver_libraries)
+  mesolith_tests(learning_tests
+    SOURCES ml/fib_test.cpp ml/learning_test.cpp ml/shapley_test.cpp
+    LIBRARIES mesolith_learning)
   mesolith_tests(program_tests
-    SOURCES cli/accuracy_test.cpp cli/behaviour_test.cpp cli/features_test.cpp cli/network_test.cpp
+    SOURCES cli/accuracy_test.cpp cli/behaviour_test.cpp cli/features_test.cpp cli/learning_test.cpp cli/network_test.cpp
     LIBRARIES mesolith_io mesolith_gpu mesolith_fitting PNG::PNG)
   target_compile_definitions(program_tests PRIVATE MESOLITH_PROGRAM="$<TARGET_FILE:mesolith>")
   add_dependencies(program_tests mesolith)

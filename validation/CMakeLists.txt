@@ -2,7 +2,6 @@ add_library(mesolith_validation comparison.cpp exact.cpp profiles.cpp)
 target_link_libraries(mesolith_validation PUBLIC mesolith_model)
 
 if(NOT MESOLITH_PINN_ONLY)
-  find_package(Boost REQUIRED)
   add_library(mesolith_fitting least_squares.cpp)
   target_link_libraries(mesolith_fitting PUBLIC mesolith_model PRIVATE Boost::boost Eigen3::Eigen OpenMP::OpenMP_CXX)
 

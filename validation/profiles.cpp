@@ -63,6 +63,13 @@ std::vector<model::ProfileRow> profiles(const Field& field, const model::Locator
   return rows;
 }
 
+std::vector<double> depths_up_to(double deepest_mm) {
+  constexpr int steps = 60;
+  std::vector<double> depths(steps + 1);
+  for (int i = 0; i <= steps; ++i) depths[i] = deepest_mm * std::pow(static_cast<double>(i) / steps, 1.5);
+  return depths;
+}
+
 std::optional<double> penetration_depth_mm(const Field& field, std::size_t output,
                                            const model::Locator& locator, double threshold_fraction) {
   const auto reached = [&](double depth) {

@@ -27,6 +27,9 @@ std::optional<double> line_mean(const Field& field, std::size_t output, const mo
 std::vector<model::ProfileRow> profiles(const Field& field, const model::Locator& locator,
                                         const model::Case& input, double surface_mol_m3);
 
+/// Enough depths for a smooth curve, closest near the face.
+std::vector<double> depths_up_to(double deepest_mm);
+
 /// The depth at which the profile first falls from above a share of c₀ to it. It is 0 if the profile is never
 /// above, and empty if it never falls.
 std::optional<double> penetration_depth_mm(const Field& field, std::size_t output,

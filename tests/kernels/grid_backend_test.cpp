@@ -53,7 +53,7 @@ TEST_P(Backends, CudaSequenceOnTheHostMatchesTheCpu) {
 }
 
 TEST_P(Backends, GpuMatchesTheCpuAndRepeats) {
-  const kernels::Gpu gpu = pinn::usable_gpu();
+  const kernels::Gpu gpu = kernels::usable_gpu();
   if (!gpu.usable) GTEST_SKIP() << "no GPU: " << gpu.description;
   pinn::Optimiser on_gpu(problem, parameters, true);
   const auto cpu = kernels::cpu_backend(problem);

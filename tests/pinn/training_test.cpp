@@ -45,7 +45,7 @@ TEST(Training, PhysicsAloneFindsTheTwoLayerSolution) {
 }
 
 TEST(Training, PhysicsAloneFindsTheTwoLayerSolutionOnAGpu) {
-  if (!pinn::usable_gpu().usable) GTEST_SKIP() << "no GPU: " << pinn::usable_gpu().description;
+  if (!kernels::usable_gpu().usable) GTEST_SKIP() << "no GPU: " << kernels::usable_gpu().description;
   EXPECT_LT(worst_error(pinn::train(physics_only(1500), Device::cuda).surrogate), 0.01);
 }
 

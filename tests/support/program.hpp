@@ -51,6 +51,25 @@ class Program : public Scratch {
     return values;
   }
 
+  [[nodiscard]] std::vector<double> numbers(const std::string& file, const std::string& column) const {
+    const io::Table table(folder / file);
+    return table.numbers_or_gaps(table.column(column));
+  }
+
+  /// The number in a column of the first row that begins with a name.
+  [[nodiscard]] double entry(const std::string& file, const std::string& name,
+                             const std::string& column) const {
+    const io::Cells names = io::Table(folder / file).texts(0);
+    return numbers(file, column).at(std::find(names.begin(), names.end(), name) - names.begin());
+  }
+
+  /// The message of a run that must be refused as bad input.
+  [[nodiscard]] std::string refused(const std::vector<std::string>& arguments) const {
+    const Outcome outcome = run(arguments);
+    EXPECT_EQ(outcome.status, 2) << outcome.errors;
+    return outcome.errors;
+  }
+
   /// The relative L2 distance of `probe` from a reference case's field samples.
   [[nodiscard]] double probe_error(const std::string& name, const std::string& method) const {
     const io::Path points = reference / (name + ".points.csv");

@@ -12,6 +12,12 @@ namespace mesolith::tests {
 inline const io::Path source_root = MESOLITH_SOURCE_DIR;
 inline const io::Path reference = source_root / "tests" / "reference";
 
+/// Measured data that the project may not ship. Tests of it skip unless MESOLITH_DATA names its folder.
+inline const io::Path measured_data =
+    std::getenv("MESOLITH_DATA") != nullptr ? std::filesystem::absolute(std::getenv("MESOLITH_DATA")) : "";
+#define SKIP_WITHOUT_MEASURED_DATA() \
+  if (measured_data.empty()) GTEST_SKIP() << "MESOLITH_DATA does not name the folder of measured data"
+
 /// A test with a folder of its own.
 class Scratch : public testing::Test {
  protected:

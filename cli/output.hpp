@@ -1,0 +1,43 @@
+#pragma once
+
+#include "cli/summary.hpp"
+#include "io/page.hpp"
+#include "io/table.hpp"
+#include "model/errors.hpp"
+#include "model/progress.hpp"
+
+namespace mesolith::cli {
+
+/// What every command that writes files takes.
+struct CommonOptions {
+  io::Path output;
+  bool overwrite = false;
+  bool resume = false;
+  std::optional<std::int64_t> seed;
+  int threads = 1;
+  io::TableOptions table;
+};
+
+/// A command's folder and summary. Nothing is in place until `finish`.
+class Output {
+ public:
+  /// Without -o, the folder is out/ and the default name.
+  Output(const std::string& command, const CommonOptions& options, const io::Path& default_name);
+
+  [[nodiscard]] io::Path file(const std::string& name) const { return folder.staging() / name; }
+  void write(const std::string& name, const io::Sheet& sheet) const {
+    io::write_text(file(name), sheet.csv());
+  }
+  /// Closes the page with the summary and any inputs, and writes it.
+  void report(io::Page& page, const std::string& inputs = "");
+  /// Writes the summary, moves all into place, and prints the headlines.
+  void finish(const std::string& headlines);
+
+  jobs::OutputFolder folder;
+  Json summary;
+
+ private:
+  model::Stopwatch watch_;
+};
+
+}  // namespace mesolith::cli

@@ -1,0 +1,117 @@
+#include "io/climate.hpp"
+
+#include <cmath>
+
+namespace mesolith::io {
+namespace {
+
+using model::InputError;
+
+constexpr int recent_years = 10;
+
+bool is_year(double value) { return value == std::floor(value) && value >= 1000 && value <= 3000; }
+
+}  // namespace
+
+Climate::Climate(const Path& path, const TableOptions& options, Cells variables, const Cells& trends)
+    : origin_(path.string()), has_scenario_(!trends.empty()) {
+  Table table(path, {options.encoding, options.columns, options.units}, {"year", "region"}, true);
+  table.require_rows({});
+  const int year_column = table.column("year");
+  const int region_column = table.find({"region"});
+  std::vector<int> columns;
+  for (const std::string& name : variables) columns.push_back(table.pick(name));
+  for (int column = 0; variables.empty() && column < table.width(); ++column) {
+    if (column != year_column && column != region_column && !table.name(column).empty() &&
+        plain_name(table.name(column)) != "synthetic")
+      columns.push_back(column);
+  }
+  if (columns.empty()) throw InputError(origin_, " has no column but year and region");
+  trends_.resize(columns.size());
+  for (const std::string& trend : trends) {
+    const auto [name, change] = assignment_of(trend, "--trend");
+    const auto found = std::find(columns.begin(), columns.end(), table.pick(name));
+    if (found == columns.end() || !number_of(change))
+      throw InputError("--trend ", trend,
+                       " needs one of the model's climate variables and its change per year");
+    trends_[found - columns.begin()] = number_of(change).value();
+  }
+  const std::vector<double> years = table.numbers(year_column);
+  const Cells regions = region_column >= 0 ? table.texts(region_column) : Cells(table.rows());
+  std::vector<std::vector<double>> values;
+  for (const int column : columns) {
+    names_.push_back(table.name(column));
+    values.push_back(table.numbers_or_gaps(column));
+  }
+  for (int row = 0; row < table.rows(); ++row) {
+    if (!is_year(years[row])) throw InputError(table.place(row, year_column), " is not a year");
+    std::vector<double>& year = years_[plain_name(regions[row])][static_cast<int>(years[row])];
+    if (!year.empty())
+      throw InputError(table.place(row, year_column), " comes twice", region_column >= 0 ? " for " : "",
+                       regions[row]);
+    for (const std::vector<double>& variable : values) year.push_back(variable[row]);
+  }
+}
+
+std::vector<double> Climate::future(const Years& years, int year) const {
+  std::vector<double> values(names_.size());
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    int count = 0;
+    for (auto recent = years.rbegin(); recent != years.rend() && count < recent_years; ++recent) {
+      if (std::isnan(recent->second[i])) continue;
+      values[i] += recent->second[i] + trends_[i] * (year - recent->first);
+      ++count;
+    }
+    values[i] /= count;
+  }
+  return values;
+}
+
+void Climate::join(model::Dataset& data, const Cells& regions, const std::vector<double>& built,
+                   const Table& rows, int horizon_years) const {
+  data.climate_names = names_;
+  // Rows of one region share its years.
+  std::map<std::string, std::pair<int, int>> spans;
+  const auto region_of = [&](int row) { return by_region() ? plain_name(regions[row]) : ""; };
+  for (int row = 0; row < data.rows(); ++row) {
+    const std::string place = model::text(rows.origin(), ": row ", rows.row_number(row));
+    const auto found = years_.find(region_of(row));
+    if (found == years_.end())
+      throw InputError(place, " has the unknown region '", regions[row], "', which ", origin_, " lacks");
+    if (!is_year(built[row])) throw InputError(place, ": ", built[row], " is not a year of construction");
+    const auto first = static_cast<int>(built[row]);
+    const int end = first + data.year_counts.emplace_back(std::max(data.years_served(row), horizon_years));
+    const int last_known = found->second.rbegin()->first;
+    for (int year = first; year < end; ++year) {
+      if (year > last_known && horizon_years > 0 && (has_scenario_ || year >= first + data.years_served(row)))
+        break;
+      const auto values = found->second.find(year);
+      const auto lacks = [&](const std::string& what) {
+        return InputError(
+            place, " needs ", what, " of ", year, by_region() ? " in " + regions[row] : "", ", which ",
+            origin_, " lacks",
+            year > last_known && horizon_years > 0 ? "; add it, or give a scenario with --trend" : "");
+      };
+      if (values == found->second.end()) throw lacks("the climate");
+      for (std::size_t i = 0; i < names_.size(); ++i) {
+        if (std::isnan(values->second[i])) throw lacks(names_[i]);
+      }
+    }
+    auto& [low, high] = spans.try_emplace(region_of(row), first, end).first->second;
+    low = std::min(low, first);
+    high = std::max(high, end);
+  }
+  std::map<std::string, int> offsets;
+  for (const auto& [region, span] : spans) {
+    offsets[region] = static_cast<int>(data.climate.size() / names_.size()) - span.first;
+    const Years& years = years_.at(region);
+    for (int year = span.first; year < span.second; ++year) {
+      for (const double value : years.contains(year) ? years.at(year) : future(years, year))
+        data.climate.push_back(value);
+    }
+  }
+  for (int row = 0; row < data.rows(); ++row)
+    data.first_years.push_back(offsets[region_of(row)] + static_cast<int>(built[row]));
+}
+
+}  // namespace mesolith::io
