@@ -3,6 +3,8 @@
 #include "cli/probe.hpp"
 #include "cli/verify.hpp"
 #include "io/case_writer.hpp"
+#include "jobs/scheduler.hpp"
+#include "jobs/signals.hpp"
 
 namespace mesolith::cli {
 namespace {
@@ -37,7 +39,15 @@ void add_stage(CLI::App& app, CommonOptions& common, Command stage, const std::s
   } else if (stage >= Command::solve) {
     command.add_flag("--resume", common.resume, "Go on from the checkpoint of an interrupted run");
   }
-  command.callback([&common, options, stage] { run_case(stage, common, *options); });
+  command.callback([&common, options, stage] {
+    Workers workers;
+    if (stage >= Command::solve && stage != Command::invert) {
+      jobs::catch_stop_signals();
+      if (jobs::launched_as_rank() && !workers.fem.emplace(common.threads, jobs::command_line()).leads())
+        return workers.fem->finish();
+    }
+    run_case(stage, common, *options, workers);
+  });
 }
 
 void add_probe(CLI::App& app, CommonOptions& common) {

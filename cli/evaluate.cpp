@@ -181,14 +181,6 @@ struct Scoreboard {
     metrics.header.resize(6, "squared_correlation");
     metrics.rows.back().emplace_back(ml::scores_of(all.measured, all.predicted).squared_correlation);
   }
-
-  [[nodiscard]] std::string lines() const {
-    std::string text = fmt::format("{:18}{:>9}{:>9}{:>9}{:>9}\n", "model", "R²", "RMSE", "MAE", "MAPE %");
-    for (const auto& row : metrics.rows)
-      text += fmt::format("{:18}{:>9}{:>9}{:>9}{:>9}\n", row[0].shown(3), row[1].shown(3), row[2].shown(3),
-                          row[3].shown(3), row[4].shown(3));
-    return text;
-  }
 };
 
 void draw_scores(const Scoreboard& board, const std::vector<Method>& methods, LearningOutput& output) {
@@ -258,7 +250,7 @@ void evaluate(const CommonOptions& common, const LearnOptions& options) {
   output.page.paragraph(verdict);
   draw_scores(board, methods, output);
   add_correlations(rows, output);
-  output.finish(board.lines() + verdict);
+  output.finish(board.metrics.aligned() + verdict);
 }
 
 void train(const CommonOptions& common, const LearnOptions& options) {

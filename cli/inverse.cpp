@@ -1,9 +1,9 @@
 #include "cli/inverse.hpp"
 
-#include <numeric>
 #include <set>
 
 #include "io/table.hpp"
+#include "model/statistics.hpp"
 #include "validation/least_squares.hpp"
 
 namespace mesolith::cli {
@@ -54,22 +54,19 @@ class NetworkFit {
         throw InputError("the reading in row ", row, " lies where no phase is permeable");
     }
     // A network's profiles are good to about 0.1 % of c₀.
-    fit_ = validation::least_squares([this](const auto& free) { return misfits(free); },
-                                     std::vector<double>(ranges_.dimensions()),
-                                     1e-3 * surrogate.physics.surface_mol_m3);
+    const auto all = [&](double value) { return std::vector(ranges_.dimensions(), value); };
+    fit_ = validation::least_squares(
+        [this](const auto& free) { return misfits(free); },
+        {all(0), all(-1), all(1), 0.02, 1e-3 * surrogate.physics.surface_mol_m3, 1e-4});
   }
 
   /// The values at the fit, or at an end of its intervals for a side of ±1.
   [[nodiscard]] Parameters values(double side = 0) const {
     std::vector<double> free = fit_.values;
-    for (std::size_t i = 0; i < free.size(); ++i) free[i] += side * std::min(fit_.half_widths[i], 30.0);
+    for (std::size_t i = 0; i < free.size(); ++i) free[i] += side * std::min(fit_.half_width(i), 30.0);
     return values_of(free);
   }
-  [[nodiscard]] double rms_misfit() const {
-    const auto& left = fit_.residuals;
-    return std::sqrt(std::inner_product(left.begin(), left.end(), left.begin(), 0.0) /
-                     static_cast<double>(left.size()));
-  }
+  [[nodiscard]] double rms_misfit() const { return model::root_mean_square(fit_.residuals); }
 
  private:
   [[nodiscard]] Parameters values_of(const std::vector<double>& free) const {

@@ -1,15 +1,19 @@
 #include <iostream>
 
 #include "cli/options.hpp"
+#include "jobs/scheduler.hpp"
 
 namespace mesolith::cli {
 namespace {
 
 model::Status run(int argc, char** argv) {
-  CommonOptions common{.threads = omp_get_max_threads()};
+  CommonOptions common{.threads = jobs::granted_cpus()};
+  omp_set_num_threads(common.threads);
   CLI::App app{"Concrete durability: ingress in mesostructures, strength and carbonation.", "mesolith"};
   app.set_version_flag("--version", "mesolith " MESOLITH_VERSION);
   add_case_commands(app, common);
+  add_batch_commands(app, common);
+  add_fitting_commands(app, common);
   add_learning_commands(app, common);
   app.footer(
       "Examples:\n"

@@ -58,6 +58,7 @@ inline void add_table_options(CLI::App& command, io::TableOptions& options) {
       ->group(group);
   add_list(command, "--unit", options.units, "COLUMN=UNIT: convert from psi, in, years, lb/yd3 and others")
       ->group(group);
+  add_list(command, "--where", options.filters, "COLUMN=VALUE: read these rows only")->group(group);
   command
       .add_flag("--skip-incomplete", options.skip_incomplete, "Leave out, and list, rows with an empty cell")
       ->group(group);
@@ -78,6 +79,8 @@ inline CLI::App& add_writing_command(CLI::App& parent, CommonOptions& options, c
 void add_case(CLI::App& command, io::CaseSource& source);
 
 void add_case_commands(CLI::App& app, CommonOptions& common);
+void add_batch_commands(CLI::App& app, CommonOptions& common);
+void add_fitting_commands(CLI::App& app, CommonOptions& common);
 void add_learning_commands(CLI::App& app, CommonOptions& common);
 
 }  // namespace mesolith::cli

@@ -12,7 +12,8 @@ Output::Output(const std::string& command, const CommonOptions& options, const i
                {"command", command},
                {"seed", options.seed.value_or(1)},
                {"threads", options.threads},
-               {"device", "cpu"}}) {}
+               {"device", "cpu"}}),
+      quiet_(options.quiet) {}
 
 void Output::report(io::Page& page, const std::string& inputs) {
   page.heading("Summary");
@@ -30,7 +31,7 @@ void Output::finish(const std::string& headlines) {
   // A path need not be UTF-8.
   io::write_text(file("summary.json"), summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
   folder.commit();
-  std::cout << headlines << "Results are in " << folder.path().string() << '\n';
+  if (!quiet_) std::cout << headlines << "Results are in " << folder.path().string() << '\n';
 }
 
 }  // namespace mesolith::cli

@@ -13,6 +13,7 @@ struct CommonOptions {
   io::Path output;
   bool overwrite = false;
   bool resume = false;
+  bool quiet = false;
   std::optional<std::int64_t> seed;
   int threads = 1;
   io::TableOptions table;
@@ -37,6 +38,7 @@ class Output {
   Json summary;
 
  private:
+  bool quiet_;
   model::Stopwatch watch_;
 };
 

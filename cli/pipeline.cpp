@@ -8,7 +8,7 @@
 #include "io/report.hpp"
 #include "io/stored.hpp"
 #include "io/vtk_series.hpp"
-#include "model/progress.hpp"
+#include "jobs/signals.hpp"
 #include "pinn/design.hpp"
 #include "pinn/predictor.hpp"
 #include "validation/comparison.hpp"
@@ -19,32 +19,49 @@ namespace {
 /// One run of a case, stage by stage.
 class Pipeline {
  public:
-  Pipeline(Command command, const CommonOptions& common, const RunOptions& options)
+  Pipeline(Command command, const CommonOptions& common, const RunOptions& options, Workers& workers)
       : command_(command),
         common_(common),
         options_(options),
         input_(io::read_case(options.source)),
-        output_(command_names[static_cast<int>(command)], common, options.source.file.stem()) {
+        output_(command_names[static_cast<int>(command)], common, options.source.file.stem()),
+        fem_(workers.fem),
+        trainer_(workers.trainer) {
     summary_["seed"] = input_.source.generated() ? input_.recipe.seed : input_.training.seed;
   }
 
   void run() {
-    if (command_ != Command::pack) fem_.emplace(common_.threads);
-    if (command_ >= Command::train) trainer_.emplace(common_.threads, options_.device);
+    try {
+      run_stages();
+    } catch (const jobs::Stopped& stop) {
+      if (identity_.empty()) throw;
+      keep_checkpoint();
+      throw model::SystemError(stop.what(), "; repeat the command with --resume to finish it");
+    }
+  }
+
+ private:
+  void run_stages() {
+    if (command_ != Command::pack && !fem_) fem_.emplace(common_.threads);
+    if (command_ >= Command::train && !trainer_) trainer_.emplace(common_.threads, options_.device);
     timed("geometry", &Pipeline::section);
     if (command_ == Command::diffusivity) timed("solve", &Pipeline::diffusivity);
     if (command_ >= Command::solve) prepare();
     if (command_ == Command::invert) timed("train", &Pipeline::learn);
     if (command_ >= Command::solve) timed("solve", &Pipeline::solve);
     if (request_) timed("train", &Pipeline::train);
-    trainer_.reset();
+    if (!options_.member) trainer_.reset();
     if (trained_) timed("compare", &Pipeline::compare);
-    fem_.reset();
-    if (command_ >= Command::solve) timed("write", &Pipeline::write_fields);
+    if (!options_.member && fem_) fem_->finish();
+    if (command_ >= Command::solve && options_.fields) timed("write", &Pipeline::write_fields);
     finish();
   }
 
- private:
+  void keep_checkpoint() {
+    io::write_checkpoint(file("checkpoint.h5"), solve_progress_, training_progress_, identity_);
+    output_.folder.keep_as_checkpoint(file("checkpoint.h5"));
+  }
+
   void timed(const char* name, void (Pipeline::*stage)()) {
     const model::Stopwatch watch;
     (this->*stage)();
@@ -69,10 +86,14 @@ class Pipeline {
     results_.phase_names = geometry_.phase_names;
     results_.physics = physics_of(input_, geometry_);
     if (input_.depths_mm.empty()) input_.depths_mm = default_depths_mm(results_.physics);
-    if (!trainer_ || command_ == Command::invert) return;
-    request_ = training_request(input_, geometry_, results_.physics, ranges_of(input_, geometry_));
+    if (command_ == Command::invert) return;
     identity_ = io::resolved_case(input_) + io::read_text(file("geometry.json"));
-    if (common_.resume) request_->start = io::read_checkpoint(output_.folder.checkpoint(), identity_);
+    if (common_.resume)
+      std::tie(solve_progress_, training_progress_) =
+          io::read_checkpoint(output_.folder.checkpoint(), identity_);
+    if (command_ < Command::train) return;
+    request_ = training_request(input_, geometry_, results_.physics, ranges_of(input_, geometry_));
+    request_->start = training_progress_;
   }
 
   void learn() {
@@ -87,9 +108,16 @@ class Pipeline {
     const model::Physics& physics = results_.physics;
     // A parametric network is sampled elsewhere, which leaves this solution unseen.
     const bool sampled = request_ && !input_.training.physics_only && request_->ranges.dimensions() == 0;
-    results_.solution = fem_->solve({geometry_, physics, input_.times_days,
-                                     sampled ? pinn::sample_days(input_.times_days) : std::vector<double>(),
-                                     input_.solver_tolerance});
+    results_.solution =
+        fem_->solve({geometry_,
+                     physics,
+                     input_.times_days,
+                     sampled ? pinn::sample_days(input_.times_days) : std::vector<double>(),
+                     input_.solver_tolerance,
+                     false,
+                     {},
+                     solve_progress_},
+                    [&](const model::SolveProgress& progress) { solve_progress_ = progress; });
     if (sampled) request_->samples.push_back({results_.solution.mesh, std::move(results_.solution.samples)});
 
     locator_.emplace(results_.solution.mesh, physics);
@@ -118,8 +146,8 @@ class Pipeline {
     if (request_->ranges.dimensions() > 0 && !input_.training.physics_only)
       sample_ranges(*request_, input_, geometry_, *fem_);
     trained_ = trainer_->train(*request_, [&](const model::Checkpoint& checkpoint) {
-      io::write_checkpoint(file("checkpoint.h5"), checkpoint, identity_);
-      output_.folder.keep_as_checkpoint(file("checkpoint.h5"));
+      training_progress_ = checkpoint;
+      keep_checkpoint();
     });
     request_.reset();
   }
@@ -181,6 +209,7 @@ class Pipeline {
     const std::string resolved = io::resolved_case(input_);
     io::write_text(file("case.resolved.toml"), resolved);
     summary_["timings_s"] = timings_;
+    if (options_.member) summary_["member"] = *options_.member;
     if (command_ == Command::run) report(resolved);
     output_.finish(headlines(summary_));
     if (comparison_ && !meets_tolerance(*comparison_, input_)) {
@@ -196,8 +225,10 @@ class Pipeline {
   model::Case input_;
   Output output_;
   Json& summary_ = output_.summary;
-  std::optional<Fem> fem_;
-  std::optional<Trainer> trainer_;
+  std::optional<Fem>& fem_;
+  std::optional<Trainer>& trainer_;
+  model::SolveProgress solve_progress_;
+  model::Checkpoint training_progress_;
   std::optional<model::TrainingRequest> request_;
   /// What a checkpoint must have been made from.
   std::string identity_;
@@ -214,10 +245,10 @@ class Pipeline {
 
 }  // namespace
 
-void run_case(Command command, const CommonOptions& common, RunOptions options) {
+void run_case(Command command, const CommonOptions& common, RunOptions options, Workers& workers) {
   options.source.geometry_only = command < Command::solve;
   options.source.seed = common.seed;
-  Pipeline(command, common, options).run();
+  Pipeline(command, common, options, workers).run();
 }
 
 }  // namespace mesolith::cli

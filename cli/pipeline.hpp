@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/output.hpp"
+#include "cli/workers.hpp"
 #include "io/case_reader.hpp"
 #include "model/training.hpp"
 
@@ -15,9 +16,13 @@ struct RunOptions {
   /// The readings, for `invert`.
   io::Path readings;
   model::Device device = model::Device::automatic;
+  /// Whether results.h5 and the VTK files are written.
+  bool fields = true;
+  /// For a member of a sweep: what its results are made from. The workers are then left for the next.
+  std::optional<std::string> member;
 };
 
 /// Throws NumericalError, after writing every file, if the PINN misses its tolerance.
-void run_case(Command command, const CommonOptions& common, RunOptions options);
+void run_case(Command command, const CommonOptions& common, RunOptions options, Workers& workers);
 
 }  // namespace mesolith::cli

@@ -1,35 +1,63 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <utility>
 
 #include "jobs/worker.hpp"
 #include "model/training.hpp"
 
-/// The front program's side of its two workers. Each starts loading its libraries at once.
+/// The front program's side of its workers. Each starts loading its libraries at once.
 namespace mesolith::cli {
 
 class Fem {
  public:
-  explicit Fem(int threads) : worker_("mesolith-fem", threads) {}
+  /// Ranks that give the same `team` solve together; that name tells them from ranks at other work.
+  explicit Fem(int threads, const std::optional<std::string>& team = {})
+      : threads_(threads), across_ranks_(team) {
+    jobs::Worker& worker = worker_.emplace(team ? "mesolith-fem-mpi" : "mesolith-fem", threads);
+    if (!team) return;
+    worker.send(*team);
+    leads_ = worker.receive<bool>();
+  }
 
-  model::Solution solve(const model::SolveRequest& request) {
-    return ask<model::Solution>(model::FemTask::solve, request);
+  /// Whether this process is to make the requests. Any other only waits in `finish`.
+  [[nodiscard]] bool leads() const { return leads_; }
+
+  /// `keep` is told the progress after each refinement.
+  model::Solution solve(const model::SolveRequest& request,
+                        const std::function<void(const model::SolveProgress&)>& keep = {}) {
+    return ask<model::Solution>(model::FemTask::solve, request, keep);
   }
   std::array<model::EffectiveRatio, 2> effective_ratios(const model::SolveRequest& request) {
     return ask<std::array<model::EffectiveRatio, 2>>(model::FemTask::effective_diffusivity, request);
   }
   std::vector<model::Check> verify() { return ask<std::vector<model::Check>>(model::FemTask::verify, {}); }
+  /// Frees the worker's memory. A rank must be let end by itself.
+  void finish() {
+    if (across_ranks_) worker_.value().finish();
+    worker_.reset();
+  }
 
  private:
   template <class Reply>
-  Reply ask(model::FemTask task, const model::SolveRequest& request) {
-    worker_.send(task);
-    worker_.send(request);
-    return worker_.receive<Reply>();
+  Reply ask(model::FemTask task, const model::SolveRequest& request,
+            const std::function<void(const model::SolveProgress&)>& keep = {}) {
+    // A worker ends with its first error.
+    if (std::exchange(failed_, true)) worker_.emplace("mesolith-fem", threads_);
+    jobs::Worker& worker = worker_.value();
+    worker.send(task);
+    worker.send(request);
+    auto reply = worker.receive_after<Reply, model::SolveProgress>(keep);
+    failed_ = false;
+    return reply;
   }
 
-  jobs::Worker worker_;
+  int threads_;
+  bool across_ranks_;
+  bool leads_ = true;
+  std::optional<jobs::Worker> worker_;
+  bool failed_ = false;
 };
 
 class Trainer {
@@ -44,8 +72,7 @@ class Trainer {
                               const std::function<void(const model::Checkpoint&)>& keep) {
     await_device();
     worker_.send(request);
-    while (!worker_.receive<bool>()) keep(worker_.receive<model::Checkpoint>());
-    return worker_.receive<model::TrainingResult>();
+    return worker_.receive_after<model::TrainingResult>(keep);
   }
 
  private:
@@ -55,6 +82,12 @@ class Trainer {
 
   jobs::Worker worker_;
   bool has_device_ = false;
+};
+
+/// A run starts those that it needs, unless an earlier run of the same process left them.
+struct Workers {
+  std::optional<Fem> fem;
+  std::optional<Trainer> trainer;
 };
 
 }  // namespace mesolith::cli

@@ -96,7 +96,8 @@ void apply_override(toml::table& document, const std::string& assignment) {
 model::Case read_case(const CaseSource& source) {
   toml::table document;
   try {
-    document = toml::parse(read_text(source.file), source.file.string());
+    document = toml::parse(source.text.empty() ? read_text(source.file) : std::string(source.text),
+                           source.file.string());
   } catch (const toml::parse_error& error) {
     throw InputError(source.file.string(), ":", error.source().begin.line,
                      ": not valid TOML: ", error.description());

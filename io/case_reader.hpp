@@ -17,6 +17,8 @@ struct CaseSource {
   std::optional<std::int64_t> seed;
   /// Requires no keys but those that make the section.
   bool geometry_only = false;
+  /// If not empty, the case itself, which `file` then only names.
+  std::string_view text;
 };
 
 /// Throws InputError with the file, line, key and remedy.

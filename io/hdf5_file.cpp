@@ -12,9 +12,18 @@ H5::StrType text_type() {
   return type;
 }
 
+H5::LinkCreatPropList with_groups() {
+  H5::LinkCreatPropList links;
+  links.setCreateIntermediateGroup(true);
+  return links;
+}
+
 H5::H5File open_quietly(const Path& path, unsigned access) {
   H5::Exception::dontPrint();
-  return {path.string(), access};
+  // HDF5 crashes when a disk fills under it, so a new file is made in memory and written by `save`.
+  H5::FileAccPropList place;
+  if (access == H5F_ACC_TRUNC) place.setCore(1 << 22, false);
+  return {path.string(), access, H5::FileCreatPropList::DEFAULT, place};
 }
 
 }  // namespace
@@ -38,10 +47,8 @@ void Hdf5File::write_array(const std::string& name, const H5::PredType& type, co
     layout.setChunk(rank, chunk.data());
     layout.setFletcher32();
   }
-  H5::LinkCreatPropList links;
-  links.setCreateIntermediateGroup(true);
   const H5::DataSet set = file_.createDataSet(name, type, H5::DataSpace(rank, size.data()), layout,
-                                              H5::DSetAccPropList::DEFAULT, links);
+                                              H5::DSetAccPropList::DEFAULT, with_groups());
   if (count > 0) set.write(data, type);
   write_text_attribute(set, "units", units);
 }
@@ -60,7 +67,17 @@ void Hdf5File::write_names(const std::string& name, const std::vector<std::strin
   pointers.reserve(names.size());
   for (const std::string& item : names) pointers.push_back(item.c_str());
   const hsize_t count = names.size();
-  file_.createDataSet(name, text_type(), H5::DataSpace(1, &count)).write(pointers.data(), text_type());
+  file_
+      .createDataSet(name, text_type(), H5::DataSpace(1, &count), H5::DSetCreatPropList::DEFAULT,
+                     H5::DSetAccPropList::DEFAULT, with_groups())
+      .write(pointers.data(), text_type());
+}
+
+void Hdf5File::save() const {
+  file_.flush(H5F_SCOPE_GLOBAL);
+  std::string image(std::max<ssize_t>(0, H5Fget_file_image(file_.getId(), nullptr, 0)), 0);
+  if (H5Fget_file_image(file_.getId(), image.data(), image.size()) <= 0) throw model::SystemError("cannot write ", path_.string());
+  write_text(path_, image);
 }
 
 void Hdf5File::require(bool condition, const std::string& part) const {

@@ -23,7 +23,7 @@ class Hdf5File {
       file.write_text_attribute(file.file_, "mesolith_version", MESOLITH_VERSION);
       file.set("format_version", version);
       fill(file);
-      file.file_.close();
+      file.save();
     } catch (const H5::Exception& error) {
       throw model::SystemError("cannot write ", path.string(), ": ", error.getDetailMsg());
     }
@@ -73,6 +73,7 @@ class Hdf5File {
     return items;
   }
 
+  [[nodiscard]] bool has(const std::string& name) const { return file_.nameExists(name); }
   void set_text(const std::string& name, const std::string& value);
   [[nodiscard]] std::string text(const std::string& name) const;
   void write_names(const std::string& name, const std::vector<std::string>& names);
@@ -94,6 +95,7 @@ class Hdf5File {
                                    const std::string& value);
   void write_array(const std::string& name, const H5::PredType& type, const void* data, hsize_t count,
                    hsize_t rows, const std::string& units);
+  void save() const;
   void expect(const std::string& format, int version) const;
 
   Path path_;

@@ -93,9 +93,9 @@ void add_maps(Page& page, const model::Results& results, const model::Locator& l
 
 void add_profiles(Chart& chart, std::span<const model::ProfileRow> rows, Mark mark,
                   const std::string& method) {
-  std::map<double, std::map<double, double>> curves;
+  std::map<double, std::multimap<double, double>> curves;
   for (const model::ProfileRow& row : rows)
-    curves[row.time_days][row.depth_mm] = row.concentration_mol_m3.value_or(NAN);
+    curves[row.time_days].emplace(row.depth_mm, row.concentration_mol_m3.value_or(NAN));
   const std::size_t stride = (curves.size() + most_curves - 1) / most_curves;
   std::size_t left = curves.size();
   int colour = 0;
@@ -116,8 +116,8 @@ void add_losses(Page& page, const Sheet& losses) {
     Series& series =
         chart.series.emplace_back(Series{losses.header[term], Mark::line, static_cast<int>(term) - 1});
     for (const std::vector<Cell>& row : losses.rows) {
-      series.x.push_back(std::get<double>(row[0].content));
-      series.y.push_back(std::get<double>(row[term].content));
+      series.x.push_back(row[0].number);
+      series.y.push_back(row[term].number);
     }
   }
   page.chart(chart);

@@ -126,6 +126,8 @@ std::vector<Setting> material_settings(model::Case& input) {
      "Turns a phase's porosity into a ratio."},
     {"transport.mortar_porosity", &input.mortar_porosity, up_to(1), optional, true,
      "Has ratio 1, and scales uptake and expansion. The default is an assumption."},
+    {"transport.density_kg_m3", &input.density_kg_m3, density, optional, true,
+     "Of the dry concrete, for readings in % of its mass."},
     {"reaction.model", one_of(model::reaction_names, reaction.model), any, optional, true,
      "Needed as soon as the section has another key."},
     {"reaction.rate_per_s", &reaction.rate_per_s, {0, 1e3}, required,
@@ -239,6 +241,32 @@ std::vector<Setting> settings_of(model::PhaseEntry& phase) {
   };
 }
 // clang-format on
+
+NumericKey numeric_key(model::Case& input, const std::string& name) {
+  std::vector<NumericKey> found;
+  std::vector<std::string> known;
+  const auto search = [&](const std::vector<Setting>& settings, const std::string& prefix) {
+    for (const Setting& setting : settings) {
+      double* value = nullptr;
+      if (const auto* plain = std::get_if<double*>(&setting.target)) value = *plain;
+      if (const auto* given = std::get_if<std::optional<double>*>(&setting.target);
+          given != nullptr && **given)
+        value = &***given;
+      if (value == nullptr || !setting.applies) continue;
+      const std::string& key = known.emplace_back(prefix + setting.key);
+      const bool freundlich = key == "binding.beta" && input.binding.model == model::BindingModel::freundlich;
+      if (key == name || key.ends_with(model::text(".", name)))
+        found.push_back({key, value, freundlich ? Range{0.1, 1} : setting.range});
+    }
+  };
+  search(material_settings(input), "");
+  search(exposure_settings(input), "");
+  for (auto& [phase, entry] : input.phases) search(settings_of(entry), "phases." + phase + ".");
+  if (found.size() != 1)
+    throw model::InputError(name,
+                            " is not one number that this case uses; those are: ", model::comma_list(known));
+  return found[0];
+}
 
 const std::vector<std::vector<std::string>>& alternative_keys() {
   static const std::vector<std::vector<std::string>> groups{

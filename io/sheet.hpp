@@ -1,26 +1,27 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <variant>
 #include <vector>
 
 namespace mesolith::io {
 
-/// A number or text. NaN stands for no value.
+/// A number, text, or neither.
 struct Cell {
-  template <class Number>
-  requires std::is_arithmetic_v<Number> Cell(Number number) : content(static_cast<double>(number)) {}
-  Cell(bool truth) : content(truth ? "true" : "false") {}
-  Cell(std::optional<double> number);
-  Cell(std::string text) : content(std::move(text)) {}
-  Cell(std::string_view text) : content(std::string(text)) {}
-  Cell(const char* text) : content(text) {}
+  template <class Number, class = std::enable_if_t<std::is_arithmetic_v<Number>>>
+  Cell(Number value) : number(static_cast<double>(value)) {}
+  Cell(std::optional<double> value) : number(value.value_or(NAN)) {}
+  Cell(bool truth) : text(truth ? "true" : "false") {}
+  Cell(std::string value) : text(std::move(value)) {}
+  Cell(std::string_view value) : text(value) {}
+  Cell(const char* value) : text(value) {}
 
   [[nodiscard]] std::string shown(int digits) const;
 
-  std::variant<double, std::string> content;
+  double number = NAN;
+  std::string text;
 };
 
 /// A table to write, as CSV or in a page.
@@ -33,6 +34,8 @@ struct Sheet {
   void add_column(const std::string& name, const Cell& value);
   /// Text that a spreadsheet would take for a formula gets an apostrophe before it.
   [[nodiscard]] std::string csv() const;
+  /// Its first 40 rows, for a terminal.
+  [[nodiscard]] std::string aligned() const;
 };
 
 }  // namespace mesolith::io

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "io/hdf5_file.hpp"
 #include "io/output_fields.hpp"
+#include "io/record.hpp"
 
 namespace mesolith::io {
 namespace {
@@ -172,7 +172,8 @@ model::Surrogate read_surrogate(const Path& path) {
   });
 }
 
-void write_checkpoint(const Path& path, const model::Checkpoint& checkpoint, const std::string& identity) {
+void write_checkpoint(const Path& path, const model::SolveProgress& solve,
+                      const model::Checkpoint& checkpoint, const std::string& identity) {
   std::vector<int> steps;
   std::vector<LossTerms> terms;
   for (const model::LossRecord& record : checkpoint.losses) {
@@ -181,13 +182,15 @@ void write_checkpoint(const Path& path, const model::Checkpoint& checkpoint, con
   }
   Hdf5File::create(path, checkpoint_format, checkpoint_version, [&](Hdf5File& file) {
     file.set("identity", digest(identity));
+    write_record(file, "solve", solve);
     file.write<float>("state", checkpoint.state, "1");
     file.write<int>("losses/step", steps, "1");
     file.write<double>("losses/terms", terms, "1");
   });
 }
 
-model::Checkpoint read_checkpoint(const Path& path, const std::string& identity) {
+std::pair<model::SolveProgress, model::Checkpoint> read_checkpoint(const Path& path,
+                                                                   const std::string& identity) {
   return Hdf5File::open(path, checkpoint_format, checkpoint_version, [&](const Hdf5File& file) {
     if (file.get<double>("identity") != digest(identity)) {
       throw model::InputError(path.string(),
@@ -196,10 +199,12 @@ model::Checkpoint read_checkpoint(const Path& path, const std::string& identity)
     }
     const auto steps = file.read<int>("losses/step");
     const auto terms = file.read<double, LossTerms>("losses/terms");
-    file.require(!steps.empty() && steps.size() == terms.size(), "list of losses");
-    model::Checkpoint checkpoint{steps.back(), file.read<float>("state")};
+    file.require(steps.size() == terms.size(), "list of losses");
+    model::Checkpoint checkpoint{steps.empty() ? 0 : steps.back(), file.read<float>("state")};
     for (std::size_t i = 0; i < steps.size(); ++i) checkpoint.losses.push_back({steps[i], terms[i]});
-    return checkpoint;
+    return std::pair(
+        file.has("solve") ? read_record<model::SolveProgress>(file, "solve") : model::SolveProgress(),
+        checkpoint);
   });
 }
 

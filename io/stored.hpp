@@ -15,7 +15,9 @@ void write_surrogate(const Path& path, const model::Surrogate& surrogate);
 model::Surrogate read_surrogate(const Path& path);
 
 /// `identity` stands for the case and the section, and reading refuses a checkpoint that has another.
-void write_checkpoint(const Path& path, const model::Checkpoint& checkpoint, const std::string& identity);
-model::Checkpoint read_checkpoint(const Path& path, const std::string& identity);
+void write_checkpoint(const Path& path, const model::SolveProgress& solve,
+                      const model::Checkpoint& checkpoint, const std::string& identity);
+std::pair<model::SolveProgress, model::Checkpoint> read_checkpoint(const Path& path,
+                                                                   const std::string& identity);
 
 }  // namespace mesolith::io

@@ -119,6 +119,17 @@ Table::Table(const Path& path, const TableOptions& options, const Cells& expecte
   apply(options, shared);
 }
 
+template <class Keep>
+void Table::keep_rows(const Keep& keep) {
+  int kept = 0;
+  for (int row = 0; row < rows(); ++row) {
+    if (!keep(row)) continue;
+    rows_[kept].swap(rows_[row]);
+    row_numbers_[kept++] = row_numbers_[row];
+  }
+  rows_.resize(kept);
+}
+
 void Table::apply(const TableOptions& options, bool shared) {
   for (const std::string& text : options.columns) {
     const auto [name, header] = assignment_of(text, "--column");
@@ -127,6 +138,12 @@ void Table::apply(const TableOptions& options, bool shared) {
     // A column that had this name gives way.
     if (const int other = find({name}); other >= 0) names_[other].insert(0, "other ");
     names_[renamed] = name;
+  }
+  for (const std::string& text : options.filters) {
+    const auto filter = assignment_of(text, "--where");
+    const int column = pick(filter.first);
+    keep_rows([&](int row) { return cell(row, column) == filter.second; });
+    if (rows_.empty()) throw InputError("--where ", text, " leaves no row of ", origin_);
   }
   for (const std::string& text : options.units) {
     const auto [name, unit] = assignment_of(text, "--unit");
@@ -263,17 +280,12 @@ std::vector<double> Table::numbers_from(double least, int column, std::string_vi
 }
 
 void Table::require_rows(const std::vector<int>& used_columns) {
-  std::size_t kept = 0;
-  for (std::size_t row = 0; row < rows_.size(); ++row) {
-    const auto empty = [&](int column) { return column >= 0 && rows_[row][column].empty(); };
-    if (skip_incomplete_ && std::any_of(used_columns.begin(), used_columns.end(), empty)) {
-      skipped_.push_back(row_numbers_[row]);
-    } else {
-      rows_[kept].swap(rows_[row]);
-      row_numbers_[kept++] = row_numbers_[row];
-    }
-  }
-  rows_.resize(kept);
+  keep_rows([&](int row) {
+    const auto empty = [&](int column) { return column >= 0 && cell(row, column).empty(); };
+    const bool skipped = skip_incomplete_ && std::any_of(used_columns.begin(), used_columns.end(), empty);
+    if (skipped) skipped_.push_back(row_number(row));
+    return !skipped;
+  });
   if (!skipped_.empty())
     std::cerr << origin_ << ": left out incomplete rows " << model::comma_list(skipped_) << '\n';
   if (rows_.empty())

@@ -17,6 +17,8 @@ struct TableOptions {
   std::vector<std::string> units;
   /// Leaves out rows with an empty cell in a column that is used.
   bool skip_incomplete = false;
+  /// Each is COLUMN=VALUE, and keeps the rows that have it.
+  std::vector<std::string> filters;
 };
 
 /// Lower case, with one underscore for each run of spaces and punctuation. Names are compared in this form.
@@ -73,6 +75,8 @@ class Table {
   [[nodiscard]] const std::vector<int>& skipped_rows() const { return skipped_; }
 
  private:
+  template <class Keep>
+  void keep_rows(const Keep& keep);
   void apply(const TableOptions& options, bool shared);
   [[nodiscard]] std::vector<int> matches(const std::string& name) const;
   [[nodiscard]] double number(int row, int column) const;

@@ -9,6 +9,7 @@
 #include <vtkPointData.h>
 #include <vtkPoints.h>
 #include <vtkStringArray.h>
+#include <vtkThreshold.h>
 #include <vtkUnstructuredGrid.h>
 #include <vtkXMLUnstructuredGridWriter.h>
 
@@ -73,12 +74,11 @@ void add_fields(vtkUnstructuredGrid& grid, const model::Results& results, std::s
                            [&](int i) { return flux[i]; });
 }
 
-std::string file_name(std::size_t output) { return fmt::format("fields_{:03}.vtu", output); }
+std::string file_name(const model::Results& results, std::size_t output) {
+  return fmt::format("fields_{:03}.{}", output, results.solution.cell_ranks.empty() ? "vtu" : "pvtu");
+}
 
-void write_grid(const Path& folder, const model::Results& results, std::size_t output) {
-  vtkNew<vtkUnstructuredGrid> grid;
-  add_mesh(*grid, results);
-  add_fields(*grid, results, output);
+void write_piece(const Path& file, vtkDataObject* grid) {
   vtkNew<vtkXMLUnstructuredGridWriter> writer;
   writer->SetInputData(grid);
   // ParaView 5.11 fails on VTK's default, appended data.
@@ -87,7 +87,51 @@ void write_grid(const Path& folder, const model::Results& results, std::size_t o
   writer->SetCompressionLevel(1);
   writer->WriteToOutputStringOn();
   writer->Write();
-  write_text(folder / file_name(output), writer->GetOutputString());
+  write_text(file, writer->GetOutputString());
+}
+
+std::string declarations(vtkFieldData& data) {
+  std::string text;
+  for (int i = 0; i < data.GetNumberOfArrays(); ++i) {
+    vtkDataArray* array = data.GetArray(i);
+    text += fmt::format(R"(<PDataArray type="{}" Name="{}" NumberOfComponents="{}"/>)",
+                        array->GetDataType() == VTK_INT ? "Int32" : "Float32", array->GetName(),
+                        array->GetNumberOfComponents());
+  }
+  return text;
+}
+
+/// After a solve across ranks, each rank's cells make a piece, and the dry ones go with the first.
+void write_grid(const Path& folder, const model::Results& results, std::size_t output) {
+  vtkNew<vtkUnstructuredGrid> grid;
+  add_mesh(*grid, results);
+  add_fields(*grid, results, output);
+  std::vector<int> ranks = results.solution.cell_ranks;
+  if (ranks.empty()) return write_piece(folder / file_name(results, output), grid);
+  ranks.resize(results.solution.mesh.cells.size());
+  add_array<vtkIntArray>(*grid->GetCellData(), "rank", ranks.size(), 1, [&](int i) { return ranks[i]; });
+  std::string pieces;
+  for (int rank = 0, last = *std::max_element(ranks.begin(), ranks.end()); rank <= last; ++rank) {
+    vtkNew<vtkThreshold> extraction;
+    extraction->SetInputData(grid);
+    extraction->SetInputArrayToProcess(0, 0, 0, vtkDataObject::FIELD_ASSOCIATION_CELLS, "rank");
+    extraction->SetLowerThreshold(rank);
+    extraction->SetUpperThreshold(rank);
+    extraction->Update();
+    const std::string name = fmt::format("fields_{:03}.{}.vtu", output, rank);
+    write_piece(folder / name, extraction->GetOutput());
+    pieces += fmt::format("<Piece Source=\"{}\"/>\n", name);
+  }
+  write_text(folder / file_name(results, output),
+             fmt::format(R"(<?xml version="1.0"?>
+<VTKFile type="PUnstructuredGrid" version="0.1"><PUnstructuredGrid GhostLevel="0">
+<PPointData Scalars="{}">{}</PPointData>
+<PCellData>{}</PCellData>
+<PPoints><PDataArray type="Float64" NumberOfComponents="3"/></PPoints>
+{}</PUnstructuredGrid></VTKFile>
+)",
+                         concentration_name, declarations(*grid->GetPointData()),
+                         declarations(*grid->GetCellData()), pieces));
 }
 
 }  // namespace
@@ -100,7 +144,7 @@ void write_vtk_series(const Path& folder, const model::Results& results) {
       "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"0.1\">\n  <Collection>\n";
   for (std::size_t output = 0; output < outputs.size(); ++output) {
     series += fmt::format("    <DataSet timestep=\"{}\" file=\"{}\"/>\n", outputs[output].time_days,
-                          file_name(output));
+                          file_name(results, output));
   }
   write_text(folder / "fields.pvd", series + "  </Collection>\n</VTKFile>\n");
 }

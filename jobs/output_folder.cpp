@@ -74,7 +74,7 @@ OutputFolder::OutputFolder(io::Path path, bool overwrite, bool resume)
   }
   if (!overwrite && !resume && fs::exists(checkpoint())) {
     throw model::InputError(path_.string(),
-                            " holds an unfinished training; pass --resume to finish it, or --overwrite");
+                            " holds an unfinished run; pass --resume to finish it, or --overwrite");
   }
   std::string pattern = (path_ / staging_prefix).string() + "XXXXXX";
   if (mkdtemp(pattern.data()) == nullptr) {

@@ -1,6 +1,7 @@
 #include "jobs/worker.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -15,6 +16,9 @@
 #include <utility>
 
 #include "jobs/descriptor.hpp"
+#include "jobs/libraries.hpp"
+#include "jobs/scheduler.hpp"
+#include "jobs/signals.hpp"
 
 namespace mesolith::jobs {
 namespace {
@@ -31,7 +35,7 @@ Channel::Channel(int socket)
     : in_buffer(socket, std::ios::in | std::ios::binary),
       out_buffer(fcntl(socket, F_DUPFD_CLOEXEC, 0), std::ios::out | std::ios::binary) {}
 
-Worker::Worker(const std::string& name, int threads) : name_(name) {
+Worker::Worker(const std::string& name, int threads, bool to_describe) : name_(name) {
   std::string program = (std::filesystem::canonical("/proc/self/exe").parent_path() / name).string();
   for (const char* variable : {"OMP_NUM_THREADS", "MKL_NUM_THREADS"}) {
     setenv(variable, std::to_string(threads).c_str(), 1);
@@ -51,7 +55,8 @@ Worker::Worker(const std::string& name, int threads) : name_(name) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, theirs.number(), worker_socket);
-  std::array<char*, 2> arguments{program.data(), nullptr};
+  std::string describe = "describe";
+  std::array<char*, 3> arguments{program.data(), to_describe ? describe.data() : nullptr, nullptr};
   const int failure = posix_spawn(&process_, program.c_str(), &actions, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (failure != 0) throw SystemError("cannot start ", program, ": ", std::strerror(failure));
@@ -64,29 +69,50 @@ Worker::~Worker() {
   waitpid(process_, nullptr, 0);
 }
 
+void Worker::reap() {
+  int state = 0;
+  waitpid(std::exchange(process_, -1), &state, 0);
+  if (state == 0) return;
+  // A scheduler signals every process, and a worker that is still loading dies of it.
+  throw_if_stopped();
+  if (!WIFSIGNALED(state)) throw SystemError(name_, " ended with status ", WEXITSTATUS(state));
+  throw SystemError(name_, " was stopped: ", strsignal(WTERMSIG(state)),
+                    WTERMSIG(state) == SIGKILL ? "; it may have run out of memory" : "");
+}
+
+void Worker::finish() {
+  shutdown(channel_->in_buffer.fd(), SHUT_WR);
+  reap();
+}
+
 void Worker::await_reply() {
+  pollfd socket{channel_->in_buffer.fd(), POLLIN};
+  do {
+    throw_if_stopped();
+  } while (channel_->in_buffer.in_avail() <= 0 && poll(&socket, 1, 50) <= 0);
   if (channel_->in.peek() == EOF) {
-    int state = 0;
-    waitpid(std::exchange(process_, -1), &state, 0);
-    if (!WIFSIGNALED(state)) throw SystemError(name_, " ended with status ", WEXITSTATUS(state));
-    throw SystemError(name_, " was stopped: ", strsignal(WTERMSIG(state)),
-                      WTERMSIG(state) == SIGKILL ? "; it may have run out of memory" : "");
+    reap();
+    throw SystemError(name_, " ended without an answer");
   }
   const auto status = model::load<Status>(channel_->in);
   if (status != Status::done) throw model::Error(status, model::load<std::string>(channel_->in));
 }
 
-int serve(const std::function<void(Parent&)>& job) {
+int serve(const std::function<void(Parent&)>& job, std::string (*describe)()) {
   struct stat socket {};
   if (fstat(worker_socket, &socket) != 0 || !S_ISSOCK(socket.st_mode)) {
     std::cerr << "This program works for `mesolith`; run that instead.\n";
     return static_cast<int>(Status::bad_input);
   }
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // The parent may have died while the libraries loaded, with its request already sent.
+  if (pollfd state{worker_socket}; poll(&state, 1, 0) > 0) return static_cast<int>(Status::system_failure);
+  // The parent decides what these mean.
+  for (const int number : {SIGTERM, SIGUSR1}) std::signal(number, SIG_IGN);
   Channel channel(worker_socket);
   Parent parent(channel);
   try {
-    job(parent);
+    arguments().empty() ? job(parent) : parent.send(describe() + "\n" + loaded_libraries());
     return 0;
   } catch (const std::exception& error) {
     if (channel.out) parent.send(std::string(error.what()), model::status_of(error));

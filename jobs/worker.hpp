@@ -27,7 +27,8 @@ struct Channel {
 /// A running worker program, found beside this one.
 class Worker {
  public:
-  Worker(const std::string& name, int threads);
+  /// One started `to_describe` itself only sends a text about its libraries and devices.
+  Worker(const std::string& name, int threads, bool to_describe = false);
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
   ~Worker();
@@ -38,6 +39,19 @@ class Worker {
     await_reply();
     return model::load<Reply>(channel_->in);
   }
+
+  /// The same, but first passes on each piece of news that the worker sends on the way.
+  template <class Reply, class News>
+  Reply receive_after(const std::function<void(const News&)>& listener) {
+    while (!receive<bool>()) {
+      const News news = receive<News>();
+      if (listener) listener(news);
+    }
+    return receive<Reply>();
+  }
+
+  /// Closes the socket, and waits until the worker has ended. Throws SystemError if it failed.
+  void finish();
 
   template <class Request>
   void send(const Request& request) {
@@ -52,6 +66,7 @@ class Worker {
 
  private:
   void await_reply();
+  void reap();
 
   std::string name_;
   pid_t process_ = -1;
@@ -75,11 +90,21 @@ class Parent {
     channel_.out.flush();
   }
 
+  /// For `Worker::receive_after`: each message is announced by whether it is the last.
+  template <class Message>
+  void announce(const Message& message, bool last) {
+    send(last);
+    send(message);
+  }
+
+  /// Waits, and is false once the parent has no more to ask.
+  bool has_request() { return channel_.in.peek() != EOF; }
+
  private:
   Channel& channel_;
 };
 
 /// A worker's `main`: runs the job, and passes any error on to the parent.
-int serve(const std::function<void(Parent&)>& job);
+int serve(const std::function<void(Parent&)>& job, std::string (*describe)());
 
 }  // namespace mesolith::jobs

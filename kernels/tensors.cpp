@@ -5,6 +5,7 @@
 #include <ATen/ops/_fused_adamw.h>
 #include <ATen/ops/from_blob.h>
 #include <ATen/ops/zeros.h>
+#include <torch/csrc/api/include/torch/version.h>
 
 #include "model/errors.hpp"
 
@@ -113,6 +114,12 @@ model::Device choose_device(model::Device wanted) {
     throw model::SystemError("--device cuda needs a GPU, and none can be used: ", gpu.description);
   }
   return gpu.usable ? model::Device::cuda : model::Device::cpu;
+}
+
+std::string describe_library() {
+  const Gpu gpu = usable_gpu();
+  return model::text("LibTorch ", TORCH_VERSION, at::hasMKL() ? " with MKL as its BLAS" : "",
+                     gpu.usable ? "; GPU: " : "; no GPU: ", gpu.description);
 }
 
 std::string device_name(bool on_gpu) {

@@ -67,6 +67,9 @@ Gpu usable_gpu();
 /// Settles `automatic`. Throws SystemError if a GPU is asked for and none can be used.
 model::Device choose_device(model::Device wanted);
 
+/// LibTorch's version and BLAS, and the GPU or why there is none.
+std::string describe_library();
+
 /// With the GPU's name or the CPU's SIMD level.
 std::string device_name(bool on_gpu);
 

@@ -7,6 +7,7 @@
 
 #include "mesh/noding.hpp"
 #include "mesh/outlines.hpp"
+#include "model/errors.hpp"
 
 namespace mesolith::mesh {
 namespace {
@@ -249,6 +250,18 @@ Triangulation::~Triangulation() = default;
 
 const Triangles& Triangulation::triangles() const { return state_->triangles(); }
 
-void Triangulation::split(const std::vector<int>& marked) { state_->split(marked); }
+void Triangulation::split(const std::vector<int>& marked) {
+  state_->split(marked);
+  splits_.insert(splits_.end(), marked.begin(), marked.end());
+  splits_.push_back(-1);
+}
+
+void Triangulation::replay(const std::vector<int>& splits) {
+  std::vector<int> marked;
+  for (const int triangle : splits) {
+    if (triangle >= triangles().count()) throw model::InputError("the checkpoint does not fit this section");
+    triangle < 0 ? split(std::exchange(marked, {})) : marked.push_back(triangle);
+  }
+}
 
 }  // namespace mesolith::mesh

@@ -35,9 +35,14 @@ class Triangulation {
   [[nodiscard]] const Triangles& triangles() const;
   /// Halves the longest edge of each of these triangles. Indices change.
   void split(const std::vector<int>& marked);
+  /// The triangles of every split so far, each list ending in −1.
+  [[nodiscard]] const std::vector<int>& splits() const { return splits_; }
+  /// Repeats them on a new triangulation of the same section. Throws InputError if they do not fit it.
+  void replay(const std::vector<int>& splits);
 
  private:
   class State;
+  std::vector<int> splits_;
   std::unique_ptr<State> state_;
 };
 

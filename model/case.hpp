@@ -67,6 +67,7 @@ struct Case {
   Transport transport;
   PorosityLaw porosity_law = PorosityLaw::printed;
   double mortar_porosity = 0.18;
+  std::optional<double> density_kg_m3;
   Temperature temperature;
   Reaction reaction;
   Binding binding;

@@ -11,13 +11,19 @@
 
 namespace mesolith::model {
 
-Progress::Progress(std::string stage) : stage_(std::move(stage)), terminal_(isatty(STDERR_FILENO) != 0) {}
+Progress::Progress(std::string stage)
+    : stage_(std::move(stage)),
+      terminal_(isatty(STDERR_FILENO) != 0),
+      silent_(std::getenv("MESOLITH_QUIET") != nullptr) {}
+
+void Progress::silence_later_ones() { setenv("MESOLITH_QUIET", "1", 1); }
 
 Progress::~Progress() {
   if (terminal_ && last_tenth_ >= 0) std::cerr << '\n';
 }
 
 void Progress::update(double done, const std::string& detail) {
+  if (silent_) return;
   const int percent = static_cast<int>(100 * std::clamp(done, 0.0, 1.0));
   const std::string state =
       text(std::setw(3), percent, "% ", std::fixed, std::setprecision(1), watch_.seconds(), " s  ", detail);

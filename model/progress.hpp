@@ -23,12 +23,16 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress();
 
+  /// Stages that begin from now on report nothing, in this process and in those that it starts.
+  static void silence_later_ones();
+
   /// `done` runs from 0 to 1.
   void update(double done, const std::string& detail);
 
  private:
   std::string stage_;
   bool terminal_;
+  bool silent_;
   int last_tenth_ = -1;
   Stopwatch watch_;
 };

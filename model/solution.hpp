@@ -3,6 +3,7 @@
 #include <cmath>
 #include <vector>
 
+#include "model/archive.hpp"
 #include "model/geometry.hpp"
 #include "model/mesh.hpp"
 #include "model/physics.hpp"
@@ -34,6 +35,24 @@ struct Snapshot {
   void serialize(auto& archive) { archive(time_days, relative, dose_s, balance); }
 };
 
+/// How far a solve's refinement has come. Replaying the splits gives the same mesh without the solves.
+struct SolveProgress {
+  int rounds = 0;
+  /// The triangles of every split in turn, each list ending in −1.
+  std::vector<int> splits;
+  double reach_mm = 0;
+  double step_tolerance = 0;
+
+  MESOLITH_FIELDS(rounds, splits, reach_mm, step_tolerance)
+};
+
+struct Discretisation {
+  Mesh mesh;
+  double step_tolerance = 0;
+
+  void serialize(auto& archive) { archive(mesh, step_tolerance); }
+};
+
 struct SolveRequest {
   Geometry geometry;
   Physics physics;
@@ -44,8 +63,13 @@ struct SolveRequest {
   double tolerance = 0;
   /// Reports no progress.
   bool quiet = false;
+  /// If it has a mesh, that is used as it is, and no error is estimated.
+  Discretisation fixed;
+  SolveProgress start;
 
-  void serialize(auto& archive) { archive(geometry, physics, output_days, sample_days, tolerance, quiet); }
+  void serialize(auto& archive) {
+    archive(geometry, physics, output_days, sample_days, tolerance, quiet, fixed, start);
+  }
 };
 
 /// Estimates of a solution's error, for the worst output time.
@@ -79,8 +103,12 @@ struct Solution {
   std::vector<Snapshot> outputs;
   std::vector<Snapshot> samples;
   ErrorEstimate estimate;
+  double step_tolerance = 0;
+  /// By wet cell, the rank that held it; empty after a serial solve.
+  std::vector<int> cell_ranks;
 
-  void serialize(auto& archive) { archive(mesh, outputs, samples, estimate); }
+  [[nodiscard]] Discretisation discretisation() const { return {mesh, step_tolerance}; }
+  void serialize(auto& archive) { archive(mesh, outputs, samples, estimate, step_tolerance, cell_ranks); }
 };
 
 }  // namespace mesolith::model

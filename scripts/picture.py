@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from paraview import simple
+from view import colour_by, frame
 
 SIDE = 900
 PHASE_COLOURS = {
@@ -22,12 +23,8 @@ OTHER_COLOUR = (0.87, 0.60, 0.10)
 
 
 def new_view(title: str, day: float, centre: tuple[float, float], half_height: float) -> Any:
-    view = simple.CreateRenderView(InteractionMode="2D", OrientationAxesVisibility=0, ViewTime=day)
-    view.UseColorPaletteForBackground = 0
-    view.Background = [1, 1, 1]
-    view.CameraFocalPoint = [*centre, 0]
-    view.CameraPosition = [*centre, 100]
-    view.CameraParallelScale = half_height
+    view = simple.CreateRenderView()
+    frame(view, day, centre, half_height)
     label = simple.Show(simple.Text(Text=title), view)
     label.Color, label.FontSize, label.WindowLocation = [0, 0, 0], 18, "Upper Left Corner"
     return view
@@ -56,18 +53,7 @@ def show_phases(source: Any, view: Any, names: list[str]) -> None:
 
 
 def show_field(source: Any, view: Any, array: str, preset: str, limits: tuple[float, float]) -> None:
-    for low, high in ((0, 0), (1e-30, 1e30)):
-        part = simple.Threshold(
-            source, Scalars=["CELLS", "diffusivity_ratio"], LowerThreshold=low, UpperThreshold=high
-        )
-        display = simple.Show(part, view)
-        display.Ambient, display.Diffuse, display.AmbientColor = 1, 0, [0.72, 0.72, 0.72]
-        display.ColorArrayName = ["POINTS", ""]
-    simple.ColorBy(display, ("POINTS", array))
-    display.NonlinearSubdivisionLevel = 2
-    display.LookupTable.ApplyPreset(preset, True)
-    display.LookupTable.RescaleTransferFunction(*limits)
-    bar = add_legend(display.LookupTable, view)
+    bar = add_legend(colour_by(source, view, array, preset, limits), view)
     bar.Position, bar.ScalarBarLength, bar.RangeLabelFormat = [0.6, 0.83], 0.35, "%.0f"
 
 

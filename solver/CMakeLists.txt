@@ -13,3 +13,8 @@ add_library(mesolith_solver
   assembly.cpp cholesky.cpp implicit_step.cpp indicator.cpp krylov.cpp modal.cpp refinement.cpp solve.cpp steady.cpp
   stepping.cpp)
 target_link_libraries(mesolith_solver PUBLIC mesolith_mesh PRIVATE mesolith_solver_libraries)
+
+if(DEAL_II_WITH_MPI AND DEAL_II_PETSC_WITH_MUMPS)
+  add_library(mesolith_distributed distributed.cpp partition.cpp)
+  target_link_libraries(mesolith_distributed PUBLIC mesolith_solver PRIVATE mesolith_solver_libraries)
+endif()

@@ -2,6 +2,7 @@
 #include <deal.II/fe/fe_simplex_p.h>
 
 #include "model/errors.hpp"
+#include "solver/solve.hpp"
 #include "solver/system.hpp"
 
 namespace mesolith::solver {
@@ -111,6 +112,8 @@ void add_exposure(System& system, const model::Mesh& mesh, const model::Physics&
 }
 
 }  // namespace
+
+std::string describe_library() { return "deal.II " DEAL_II_PACKAGE_VERSION; }
 
 System assemble(const model::Mesh& mesh, const model::Physics& physics) {
   System system{empty_pattern(mesh)};

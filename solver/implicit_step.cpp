@@ -17,15 +17,15 @@ ImplicitStep::ImplicitStep(const model::Mesh& mesh, const System& system, const 
       reacted_slope_(sorbed_slope_) {}
 
 ImplicitStep::RowSums ImplicitStep::row_sums(const Vector& rows) const {
-  return {times(system_.mass, rows), times(system_.reactive_mass(), rows), system_.weights.cwiseProduct(rows),
-          times(stiffness_, rows),
-          physics_.transfer_mm_s > 0 ? times(system_.surface_mass, rows) : Vector(0 * rows)};
+  return {system_.times(system_.mass, rows), system_.times(system_.reactive_mass(), rows),
+          system_.weights.cwiseProduct(rows), system_.times(stiffness_, rows),
+          physics_.transfer_mm_s > 0 ? system_.times(system_.surface_mass, rows) : Vector(0 * rows)};
 }
 
 Level ImplicitStep::start() const {
   const Vector zero = Vector::Zero(system_.size());
   const double sorbed = physics_.binding.at(physics_.initial, physics_.surface_mol_m3).value;
-  const double area = system_.weights.sum();
+  const double area = system_.sum(system_.weights);
   const model::MassBalance balance{area * (physics_.initial + sorbed), 0, area * physics_.initial,
                                    area * sorbed};
   return {0, 0, {zero.array() + physics_.initial, zero, zero, zero, balance}, zero.array() + sorbed, zero};
@@ -55,14 +55,15 @@ Vector ImplicitStep::residual(const Level& level, const StepProblem& problem) co
   const Vector& relative = level.state.relative;
   const Vector dissolved = relative - problem.past.state.relative;
   const Vector reacted = level.reacted - problem.past.reacted;
-  Vector gained = system_.uneven_mass.size() > 0
-                      ? Vector(times(system_.mass, dissolved) + times(system_.uneven_mass, reacted))
-                      : times(system_.mass, dissolved + reacted);
+  Vector gained =
+      system_.uneven_mass.size() > 0
+          ? Vector(system_.times(system_.mass, dissolved) + system_.times(system_.uneven_mass, reacted))
+          : system_.times(system_.mass, dissolved + reacted);
   // By the mid-edge rule the isotherm's part of the Jacobian is diagonal, so it is exact however steep it is.
   if (sorbs_) gained += system_.weights.cwiseProduct(level.sorbed - problem.past.sorbed);
-  Vector result = problem.lead * gained + times(stiffness_, relative);
+  Vector result = problem.lead * gained + system_.times(stiffness_, relative);
   if (physics_.transfer_mm_s > 0)
-    result += transfer(problem) * times(system_.surface_mass, relative.array() - problem.outside);
+    result += transfer(problem) * system_.times(system_.surface_mass, relative.array() - problem.outside);
   return result;
 }
 
@@ -80,7 +81,7 @@ void ImplicitStep::factor(Jacobian& jacobian, const StepProblem& problem) const 
   if (physics_.transfer_mm_s > 0) matrix += transfer(problem) * system_.surface_mass;
   if (sorbs_) {
     jacobian.sorbing = system_.weights.cwiseProduct(sorbed_slope_);
-    jacobian.other = matrix.diagonal() / problem.lead;
+    jacobian.other = system_.completed(matrix.diagonal()) / problem.lead;
     matrix.diagonal() += problem.lead * jacobian.sorbing;
   }
   jacobian.solver.factor(matrix);
@@ -120,9 +121,10 @@ void ImplicitStep::balance(Level& level, const StepProblem& problem) const {
   State& state = level.state;
   const Vector& free = system_.free;
   const RowSums& rows = free_rows_;
-  const double response = free.dot(problem.lead * (rows.mass + rows.reactive.cwiseProduct(reacted_slope_) +
-                                                   rows.weights.cwiseProduct(sorbed_slope_)) +
-                                   rows.stiffness + transfer(problem) * rows.surface);
+  const double response =
+      system_.dot(free, problem.lead * (rows.mass + rows.reactive.cwiseProduct(reacted_slope_) +
+                                        rows.weights.cwiseProduct(sorbed_slope_)) +
+                            rows.stiffness + transfer(problem) * rows.surface);
   const double shift = -summed_residual(rows, level, problem) / response;
   state.relative += shift * free;
   state.dose += shift * (problem.time_s - problem.past.time_s) * free;
@@ -132,12 +134,13 @@ void ImplicitStep::balance(Level& level, const StepProblem& problem) const {
   // What the equations of prescribed nodes lack is what comes in through them.
   const double inflow =
       physics_.transfer_mm_s > 0
-          ? transfer(problem) * all_rows_.surface.dot((problem.outside - state.relative.array()).matrix())
+          ? transfer(problem) *
+                system_.dot(all_rows_.surface, (problem.outside - state.relative.array()).matrix())
           : summed_residual(all_rows_, level, problem) - summed_residual(rows, level, problem);
-  state.balance = {problem.past.state.balance.initial,
-                   problem.past.state.balance.entered + inflow / problem.lead,
-                   system_.weights.dot(state.relative),
-                   system_.weights.dot(level.sorbed) + all_rows_.reactive.dot(level.reacted)};
+  state.balance = {
+      problem.past.state.balance.initial, problem.past.state.balance.entered + inflow / problem.lead,
+      system_.dot(system_.weights, state.relative),
+      system_.dot(system_.weights, level.sorbed) + system_.dot(all_rows_.reactive, level.reacted)};
   state.storage =
       problem.lead * (state.relative - problem.past.state.relative + level.sorbed - problem.past.sorbed);
   state.reaction = problem.lead * (level.reacted - problem.past.reacted);
@@ -146,11 +149,11 @@ void ImplicitStep::balance(Level& level, const StepProblem& problem) const {
 double ImplicitStep::summed_residual(const RowSums& rows, const Level& level,
                                      const StepProblem& problem) const {
   const Vector& relative = level.state.relative;
-  return problem.lead * (rows.mass.dot(relative - problem.past.state.relative) +
-                         rows.reactive.dot(level.reacted - problem.past.reacted) +
-                         rows.weights.dot(level.sorbed - problem.past.sorbed)) +
-         rows.stiffness.dot(relative) +
-         transfer(problem) * rows.surface.dot((relative.array() - problem.outside).matrix());
+  return problem.lead * (system_.dot(rows.mass, relative - problem.past.state.relative) +
+                         system_.dot(rows.reactive, level.reacted - problem.past.reacted) +
+                         system_.dot(rows.weights, level.sorbed - problem.past.sorbed)) +
+         system_.dot(rows.stiffness, relative) +
+         transfer(problem) * system_.dot(rows.surface, (relative.array() - problem.outside).matrix());
 }
 
 std::optional<Level> ImplicitStep::solve(const StepProblem& problem, const Vector& guess, double accuracy) {
@@ -162,11 +165,11 @@ std::optional<Level> ImplicitStep::solve(const StepProblem& problem, const Vecto
   if (physics_.damage.enabled) {
     // The dose is one integration smoother than c, so the guess fixes the damage well enough.
     assemble_damaged(stiffness_, mesh_, physics_, level.state.dose);
-    free_rows_.stiffness = times(stiffness_, system_.free);
+    free_rows_.stiffness = system_.times(stiffness_, system_.free);
   }
 
   const long size_class = physics_.history.size() > 8 ? std::lround(std::log(problem.lead) / 0.4) : 0;
-  Jacobian& jacobian = jacobians_.try_emplace(size_class, system_.free).first->second;
+  Jacobian& jacobian = jacobians_.try_emplace(size_class, system_).first->second;
   bool stale = !(std::abs(std::log(problem.lead / jacobian.lead)) < 0.4);
   double previous = 0;
   for (int iteration = 0; iteration < 12; ++iteration) {

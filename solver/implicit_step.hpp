@@ -41,7 +41,7 @@ class ImplicitStep {
  private:
   /// A factored Jacobian, which is kept while it serves.
   struct Jacobian {
-    explicit Jacobian(const Vector& free) : solver(free) {}
+    explicit Jacobian(const System& system) : solver(system.free, system.sharing) {}
     Cholesky solver;
     double lead = 0;
     /// By how much an iteration last shrank the error, and how many steps have relied on that since.

@@ -155,7 +155,7 @@ MeshErrors mesh_errors(const model::Mesh& mesh, const System& system, const mode
     // A section that is saturated or washed out has nothing left to measure against, hence the floors.
     const double square = std::max(std::pow(system.norm(relative), 2), 1e-10 * system.weights.sum());
     const double flow =
-        std::max(relative.dot(times(system.stiffness, relative)),
+        std::max(relative.dot(system.times(system.stiffness, relative)),
                  (steady ? 1e-6 : 0.01) * square / dot(physics.outline.size_mm, physics.outline.size_mm));
     for (int index = 0; index < mesh.wet_cells; ++index) {
       const auto& [bubbles, stiffness, mass] = problem.cell(index);

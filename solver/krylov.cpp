@@ -20,30 +20,31 @@ class Space {
   explicit Space(const System& system) : system_(system), load_(system.weights), basis_(system.size(), 48) {}
 
   [[nodiscard]] int size() const { return size_; }
-  [[nodiscard]] double area() const { return load_.sum(); }
+  [[nodiscard]] double area() const { return system_.sum(load_); }
   [[nodiscard]] auto basis() const { return basis_.leftCols(size_); }
   /// The right-hand side that continues the Krylov sequence.
   [[nodiscard]] const Vector& next_load() const { return size_ == 0 ? load_ : weighted_; }
 
   /// Returns false if the vector brings nothing new.
   bool add(Vector vector) {
-    weighted_ = times(system_.mass, vector);
-    const double before = std::sqrt(vector.dot(weighted_));
+    weighted_ = system_.times(system_.mass, vector);
+    const double before = std::sqrt(system_.dot(vector, weighted_));
     double length = before;
     // A second pass is needed only after much has cancelled.
     for (int pass = 0; size_ > 0 && (pass == 0 || (pass == 1 && length < 0.05 * before)); ++pass) {
-      vector.noalias() -= basis() * Vector(basis().transpose() * weighted_);
-      weighted_ = times(system_.mass, vector);
-      length = std::sqrt(vector.dot(weighted_));
+      vector.noalias() -= basis() * system_.dots(basis(), weighted_);
+      weighted_ = system_.times(system_.mass, vector);
+      length = std::sqrt(system_.dot(vector, weighted_));
     }
     if (!(length > 1e-11 * before)) return false;
     weighted_ /= length;
     if (size_ == basis_.cols()) basis_.conservativeResize(Eigen::NoChange, 2 * basis_.cols());
     basis_.col(size_++) = vector / length;
     start_.conservativeResize(size_);
-    start_[size_ - 1] = load_.dot(vector) / length;
+    start_[size_ - 1] = system_.dot(load_, vector) / length;
     stiffness_.conservativeResize(size_, size_);
-    stiffness_.row(size_ - 1) = (basis().transpose() * times(system_.stiffness, vector / length)).transpose();
+    stiffness_.row(size_ - 1) =
+        system_.dots(basis(), system_.times(system_.stiffness, vector / length)).transpose();
     return true;
   }
 
@@ -91,7 +92,7 @@ void grow(Space& space, const System& system, const model::Physics& physics, con
           double tolerance) {
   std::deque<Cholesky> solvers;
   for (const double shift : shifts_for(physics, schedule)) {
-    solvers.emplace_back(system.free).factor(system.stiffness + shift * system.mass);
+    solvers.emplace_back(system.free, system.sharing).factor(system.stiffness + shift * system.mass);
   }
   std::vector<ModeHistory> checks;
   const int intervals = 2 * static_cast<int>(solvers.size());
@@ -149,10 +150,11 @@ std::vector<State> solve_linear(const System& system, const model::Physics& phys
     state.reaction = reaction * state.relative;
     state.storage = (reaction + fields.col(3).array()).matrix() - state.reaction;
     // What the equations of the exposed nodes lack, integrated over time, is what came in through them.
-    const Vector lack =
-        times(system.mass, state.relative + rate * state.dose) - times(system.stiffness, fields.col(2));
-    state.balance = {0, lack.sum() - lack.dot(system.free), system.weights.dot(state.relative),
-                     rate * system.weights.dot(state.dose)};
+    const Vector lack = system.times(system.mass, state.relative + rate * state.dose) -
+                        system.times(system.stiffness, fields.col(2));
+    state.balance = {0, system.sum(lack) - system.dot(lack, system.free),
+                     system.dot(system.weights, state.relative),
+                     rate * system.dot(system.weights, state.dose)};
   }
   return states;
 }

@@ -6,9 +6,8 @@
 #include "mesh/quadratic.hpp"
 #include "model/errors.hpp"
 #include "model/progress.hpp"
-#include "solver/krylov.hpp"
+#include "solver/mesh_problem.hpp"
 #include "solver/refinement.hpp"
-#include "solver/stepping.hpp"
 
 namespace mesolith::solver {
 namespace {
@@ -52,25 +51,40 @@ model::Snapshot snapshot_of(const State& state, double time_days, double surface
            surface_mol_m3 * bound}};
 }
 
+model::Solution solution_of(Mesh mesh, const std::vector<State>& states, const model::SolveRequest& request) {
+  model::Solution result{std::move(mesh)};
+  const std::size_t outputs = request.output_days.size();
+  for (std::size_t i = 0; i < states.size(); ++i) {
+    const double day = i < outputs ? request.output_days[i] : request.sample_days[i - outputs];
+    (i < outputs ? result.outputs : result.samples)
+        .push_back(snapshot_of(states[i], day, request.physics.surface_mol_m3));
+  }
+  return result;
+}
+
 /// Refines the mesh with coarse time steps, and then the steps on that mesh. Time gets what the mesh leaves
 /// of the tolerance.
 class AdaptiveSolve {
  public:
-  explicit AdaptiveSolve(const model::SolveRequest& request)
+  AdaptiveSolve(const model::SolveRequest& request, Ranks* ranks)
       : request_(request),
-        physics_(request.physics),
-        schedule_(schedule_of(request)),
-        stepped_(physics_.depleting() || !physics_.extension().empty()),
-        step_tolerance_(16 * request.tolerance),
-        triangulation_(request.geometry, physics_) {}
+        ranks_(ranks),
+        problem_{request.physics, schedule_of(request), request.tolerance / 8},
+        step_tolerance_(request.start.rounds > 0 ? request.start.step_tolerance : 16 * request.tolerance),
+        triangulation_(request.geometry, physics_),
+        reach_mm_(request.start.reach_mm) {}
 
-  model::Solution run() {
-    const mesh::FrontLengths fronts =
-        front_lengths(triangulation_.triangles(), physics_, request_.output_days);
-    grade(triangulation_, physics_, fronts, {0.8, 0.5});
-    reach_mm_ = physics_.initial > 0 ? std::numeric_limits<double>::max() : 8 * fronts.last_mm;
-    for (int round = 0;
+  model::Solution run(const std::function<void(const model::SolveProgress&)>& keep) {
+    triangulation_.replay(request_.start.splits);
+    if (request_.start.rounds == 0) {
+      const mesh::FrontLengths fronts =
+          front_lengths(triangulation_.triangles(), physics_, request_.output_days);
+      grade(triangulation_, physics_, fronts, {0.8, 0.5});
+      reach_mm_ = physics_.initial > 0 ? std::numeric_limits<double>::max() : 8 * fronts.last_mm;
+    }
+    for (int round = request_.start.rounds;
          round < most_refinements && triangulation_.triangles().count() <= mesh::most_triangles; ++round) {
+      if (keep && round > 0) keep({round, triangulation_.splits(), reach_mm_, step_tolerance_});
       mesh_ = mesh::make_quadratic(triangulation_.triangles(), physics_, reach_mm_);
       system_ = assemble(mesh_, physics_);
       solve_on_mesh(step_tolerance_);
@@ -97,8 +111,9 @@ class AdaptiveSolve {
   }
 
   void solve_on_mesh(double step_tolerance) {
-    states_ = stepped_ ? solve_by_steps(mesh_, system_, physics_, schedule_, step_tolerance)
-                       : solve_linear(system_, physics_, schedule_, request_.tolerance / 8);
+    problem_.step_tolerance = step_tolerance;
+    states_ =
+        ranks_ != nullptr ? ranks_->solve(mesh_, problem_, cell_ranks_) : problem_.solve(mesh_, system_);
   }
 
   /// Refines the triangulation or deepens the reach if they fall short. Coarse steps overshoot on any mesh,
@@ -152,25 +167,24 @@ class AdaptiveSolve {
 
   model::Solution solution(double time_error) {
     report(1, model::text(mesh_.wet_nodes, " unknowns"));
-    model::Solution result{
-        std::move(mesh_), {}, {}, {estimate_.profile + time_error, estimate_.relative_l2 + time_error}};
-    for (std::size_t i = 0; i < states_.size(); ++i) {
-      const bool output = i < schedule_.outputs;
-      const double day = output ? request_.output_days[i] : request_.sample_days[i - schedule_.outputs];
-      (output ? result.outputs : result.samples)
-          .push_back(snapshot_of(states_[i], day, physics_.surface_mol_m3));
-    }
+    model::Solution result = solution_of(std::move(mesh_), states_, request_);
+    result.estimate = {estimate_.profile + time_error, estimate_.relative_l2 + time_error};
+    result.step_tolerance = problem_.step_tolerance;
+    result.cell_ranks = cell_ranks_;
     return result;
   }
 
   model::Progress progress_{"solve"};
   const model::SolveRequest& request_;
-  const Physics& physics_;
-  Schedule schedule_;
-  bool stepped_;
+  Ranks* ranks_;
+  std::vector<int> cell_ranks_;
+  MeshProblem problem_;
+  const Physics& physics_ = problem_.physics;
+  const Schedule& schedule_ = problem_.schedule;
+  bool stepped_ = problem_.stepped();
   double step_tolerance_;
   mesh::Triangulation triangulation_;
-  double reach_mm_ = 0;
+  double reach_mm_;
   Mesh mesh_;
   System system_;
   std::vector<State> states_;
@@ -180,6 +194,15 @@ class AdaptiveSolve {
 
 }  // namespace
 
-model::Solution solve(const model::SolveRequest& request) { return AdaptiveSolve(request).run(); }
+model::Solution solve(const model::SolveRequest& request,
+                      const std::function<void(const model::SolveProgress&)>& keep, Ranks* ranks) {
+  const auto& [mesh, step_tolerance] = request.fixed;
+  if (mesh.cells.empty()) return AdaptiveSolve(request, ranks).run(keep);
+  // Differences of such solves are taken, so the Krylov space is held tighter. A mesh that needed no steps
+  // has no tolerance for them yet.
+  const MeshProblem problem{request.physics, schedule_of(request), request.tolerance / 100,
+                            std::min(step_tolerance, request.tolerance / 4)};
+  return solution_of(mesh, problem.solve(mesh, assemble(mesh, request.physics)), request);
+}
 
 }  // namespace mesolith::solver

@@ -22,7 +22,7 @@ Vector steady_field(const model::Mesh& mesh, const System& system, const model::
   }
   Cholesky solver(system.free);
   solver.factor(system.stiffness);
-  return field + solver.solve(times(system.mass, source) - times(system.stiffness, field));
+  return field + solver.solve(system.times(system.mass, source) - system.times(system.stiffness, field));
 }
 
 model::EffectiveRatio effective_ratio(const model::Geometry& geometry, const model::Physics& physics,
@@ -40,7 +40,7 @@ model::EffectiveRatio effective_ratio(const model::Geometry& geometry, const mod
     const Vector zero = Vector::Zero(system.size());
     const State state{steady_field(mesh, system, physics, zero), zero, zero, zero};
     // Under a unit difference the energy equals the flow, and the error of the one is that of the other.
-    const double flow = state.relative.dot(times(system.stiffness, state.relative));
+    const double flow = state.relative.dot(system.times(system.stiffness, state.relative));
     const MeshErrors errors = mesh_errors(mesh, system, physics, {&state, 1}, {});
     const double error = worst_of(errors);
     progress.update(std::min(1.0, std::log(error) / std::log(tolerance)),

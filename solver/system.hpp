@@ -2,6 +2,7 @@
 
 #include <Eigen/Core>
 #include <Eigen/SparseCore>
+#include <memory>
 #include <vector>
 
 #include "model/solution.hpp"
@@ -10,6 +11,28 @@ namespace mesolith::solver {
 
 using Vector = Eigen::VectorXd;
 using Sparse = Eigen::SparseMatrix<double>;
+
+/// The factors of a symmetric positive definite matrix.
+class Factors {
+ public:
+  virtual ~Factors() = default;
+  /// Every call brings the same pattern. Returns false if the matrix is not positive definite.
+  virtual bool factor(const Sparse& matrix) = 0;
+  [[nodiscard]] virtual Vector solve(const Vector& load) const = 0;
+};
+
+/// Joins one rank's part of a system to the others'. Its own nodes come first, and the rest are ghosts of
+/// theirs.
+class Sharing {
+ public:
+  virtual ~Sharing() = default;
+  [[nodiscard]] virtual Eigen::Index own_nodes() const = 0;
+  /// Gives the ghosts their owners' values.
+  virtual void complete(Vector& values) const = 0;
+  /// Over all ranks, in place.
+  virtual void add_up(std::span<double> values) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Factors> factors() const = 0;
+};
 
 /// The discrete operators on the wet nodes. All matrices are symmetric and share one pattern.
 struct System {
@@ -25,15 +48,36 @@ struct System {
   Vector weights;
   /// 0 at nodes whose value is prescribed, 1 elsewhere.
   Vector free;
+  /// Null unless this is one rank's part. Sums and products go through the functions below, which then span
+  /// the ranks.
+  const Sharing* sharing = nullptr;
 
   [[nodiscard]] Eigen::Index size() const { return free.size(); }
   [[nodiscard]] const Sparse& reactive_mass() const { return uneven_mass.size() > 0 ? uneven_mass : mass; }
-  [[nodiscard]] double norm(const Vector& x) const { return std::sqrt(weights.dot(x.cwiseAbs2())); }
-};
 
-/// A symmetric matrix times a vector. The transpose gives the same product by the row-wise loop, which Eigen
-/// threads.
-inline Vector times(const Sparse& matrix, const Vector& x) { return matrix.transpose() * x; }
+  [[nodiscard]] Vector completed(Vector values) const {
+    if (sharing != nullptr) sharing->complete(values);
+    return values;
+  }
+  /// The transpose of a symmetric matrix gives the same product by the row-wise loop, which Eigen threads.
+  [[nodiscard]] Vector times(const Sparse& matrix, const Vector& x) const {
+    return completed(matrix.transpose() * x);
+  }
+  [[nodiscard]] double sum(const auto& values) const {
+    double total = values.head(own_nodes()).sum();
+    if (sharing != nullptr) sharing->add_up({&total, 1});
+    return total;
+  }
+  [[nodiscard]] double dot(const auto& a, const auto& b) const { return sum(a.cwiseProduct(b)); }
+  /// Of each column with x.
+  [[nodiscard]] Vector dots(const auto& columns, const Vector& x) const {
+    Vector totals = columns.topRows(own_nodes()).transpose() * x.head(own_nodes());
+    if (sharing != nullptr) sharing->add_up({totals.data(), static_cast<std::size_t>(totals.size())});
+    return totals;
+  }
+  [[nodiscard]] double norm(const Vector& x) const { return std::sqrt(dot(weights, x.cwiseAbs2())); }
+  [[nodiscard]] Eigen::Index own_nodes() const { return sharing != nullptr ? sharing->own_nodes() : size(); }
+};
 
 inline std::span<const double> span_of(const Vector& x) {
   return {x.data(), static_cast<std::size_t>(x.size())};
@@ -64,6 +108,8 @@ struct Schedule {
   std::size_t outputs = 0;
   double first_s = 0;
   double last_s = 0;
+
+  void serialize(auto& archive) { archive(times_s, outputs, first_s, last_s); }
 };
 
 }  // namespace mesolith::solver

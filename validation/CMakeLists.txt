@@ -2,8 +2,9 @@ add_library(mesolith_validation comparison.cpp exact.cpp profiles.cpp)
 target_link_libraries(mesolith_validation PUBLIC mesolith_model)
 
 if(NOT MESOLITH_PINN_ONLY)
-  add_library(mesolith_fitting least_squares.cpp)
-  target_link_libraries(mesolith_fitting PUBLIC mesolith_model PRIVATE Boost::boost Eigen3::Eigen OpenMP::OpenMP_CXX)
+  find_package(Ceres REQUIRED)
+  add_library(mesolith_fitting calibration.cpp erfc_fit.cpp least_squares.cpp)
+  target_link_libraries(mesolith_fitting PUBLIC mesolith_validation PRIVATE Boost::boost Ceres::ceres)
 
   # Apart from the rest, since it needs the FEM and so runs in the FEM's worker.
   add_library(mesolith_verification verification.cpp)

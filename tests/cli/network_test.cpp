@@ -116,7 +116,8 @@ TEST_F(Network, InvertAgreesWithAFemFitToNoisyReadings) {
     for (int i = 0; i < 9; ++i) values[i] -= noisy[i];
     return values;
   };
-  const std::vector<double> best = validation::least_squares(misfits, {0, 0}, 0.1).values;
+  const std::vector<double> best =
+      validation::least_squares(misfits, {{0, 0}, {-1, -1}, {1, 1}, 0.02, 0.1, 1e-3}).values;
   const std::array expected{1.8e-6 * std::exp(best[0]), 3e-7 * std::exp(best[1])};
   for (int i = 0; i < 2; ++i) {
     std::cout << "learned " << fit.at(i).values[0] << ", FEM fit " << expected[i] << '\n';
@@ -131,11 +132,11 @@ TEST(LeastSquares, GivesTheTextbookLineAndItsIntervals) {
     return std::vector{p[0] - 2 * p[1] + 0.5, p[0] - p[1] + 0.1, p[0] - 0.1, p[0] + p[1] - 0.5,
                        p[0] + 2 * p[1] - 0.7};
   };
-  const validation::Fit fit = validation::least_squares(misfits, {0, 0}, 0);
+  const validation::Fit fit = validation::least_squares(misfits, {{0, 0}, {-1, -1}, {1, 1}});
   EXPECT_NEAR(fit.values[0], 0.14, 1e-5);
   EXPECT_NEAR(fit.values[1], 0.3, 1e-5);
   // The squared residuals add up to 0.012, and Student's t for 3 degrees of freedom is 3.1824.
-  EXPECT_NEAR(fit.half_widths[1], 3.1824 * std::sqrt(0.012 / 3 / 10), 1e-5);
+  EXPECT_NEAR(fit.half_width(1), 3.1824 * std::sqrt(0.012 / 3 / 10), 1e-5);
 }
 
 }  // namespace

@@ -55,7 +55,7 @@ TEST_F(Tables, WhatIsAmbiguousIsNamedByRowAndColumn) {
                         "C,strength\n7,20,30\n"),
                   "--encoding");
   EXPECT_MENTIONS(fault("age,strength\n"), "no rows");
-  EXPECT_MENTIONS(fault(std::string(3000, ',')), "limit of 2000 columns");
+  EXPECT_MENTIONS(fault("age,strength" + std::string(3000, ',')), "limit of 2000 columns");
 }
 
 TEST_F(Tables, OptionsRenameConvertAndSkip) {

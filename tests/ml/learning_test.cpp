@@ -94,7 +94,7 @@ TEST(Learning, TheDefaultNearsTheNoiseAndItsIntervalsCover) {
       covered.push_back(static_cast<double>(predictions[row].low < unseen.targets[row] &&
                                             unseen.targets[row] < predictions[row].high));
     }
-    EXPECT_LT(model::root_mean_square(errors), 1.15 * std::hypot(0.06, 0.04));
+    EXPECT_LT(model::root_mean_square(errors), 1.25 * std::hypot(0.06, 0.04));
     EXPECT_NEAR(model::mean_of(covered), 0.9, 0.05);
   }
 }

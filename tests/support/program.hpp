@@ -41,6 +41,14 @@ class Program : public Scratch {
     ASSERT_EQ(outcome.status, 0) << outcome.errors;
   }
 
+  /// The starter case, and a smaller one of it that solves in a moment.
+  [[nodiscard]] static std::string starter() { return source_root / "cases/starter.toml"; }
+  [[nodiscard]] static std::vector<std::string> small(std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin() + 1, {starter(), "--set", "geometry.width_mm=30", "--set",
+                                             "geometry.height_mm=30", "--set", "solver.tolerance=3e-3"});
+    return arguments;
+  }
+
   [[nodiscard]] nlohmann::json summary() const {
     return nlohmann::json::parse(io::read_text(folder / "out/summary.json"));
   }

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "cli/output.hpp"
+#include "io/case_reader.hpp"
+#include "io/readings.hpp"
+#include "model/random.hpp"
+
+/// From readings to parameters, and from those to a service life.
+namespace mesolith::cli {
+
+struct CalibrateOptions {
+  io::CaseSource source;
+  io::Path readings;
+  io::Cells keys;
+  bool slab = false;
+};
+
+void calibrate(const CommonOptions& common, CalibrateOptions options);
+
+/// When the threshold reaches the cover, the life ends.
+struct Limit {
+  std::optional<double> cover_mm, threshold;
+  double cover_deviation_mm = 0;
+
+  /// Normal, and above a tenth of the mean.
+  [[nodiscard]] double draw_cover(model::Random& random) const;
+};
+
+struct LifeOptions {
+  io::CaseSource source;
+  io::Path calibration;
+  Limit limit;
+  /// If absent, that of the calibration's readings.
+  std::optional<model::Basis> basis;
+  int samples = 40;
+  double horizon_years = 100;
+};
+
+void assess_life(const CommonOptions& common, LifeOptions options);
+
+struct ErfcOptions {
+  io::Path table;
+  io::CoreOptions cores;
+  std::optional<double> initial;
+  int skipped_depths = 0;
+  Limit limit;
+};
+
+void fit_cores(const CommonOptions& common, const ErfcOptions& options);
+
+/// The share of lives that have ended, over the years.
+io::Series failure_curve(std::vector<double> years, const std::string& label, int colour,
+                         double horizon_years);
+
+}  // namespace mesolith::cli

@@ -1,0 +1,75 @@
+#include "cli/inspect.hpp"
+
+#include <fmt/format.h>
+
+#include "cli/network.hpp"
+#include "cli/section.hpp"
+#include "cli/shipped_cases.hpp"
+#include "jobs/libraries.hpp"
+#include "jobs/scheduler.hpp"
+#include "kernels/backend.hpp"
+
+namespace mesolith::cli {
+
+std::string write_starter(const io::Path& file, const std::string& shipped_name, bool overwrite) {
+  if (std::filesystem::exists(file) && !overwrite)
+    throw model::InputError(file.string(), " exists; choose another name, or pass --overwrite");
+  if (file.has_parent_path()) std::filesystem::create_directories(file.parent_path());
+  io::write_text(file, shipped_case(shipped_name));
+  return fmt::format("Wrote {0}. Edit it, and then: mesolith check {0}\n", file.string());
+}
+
+std::string check_case(const CommonOptions& common, const io::CaseSource& source) {
+  constexpr double coarse_tolerance = 0.01;
+  model::Case input = io::read_case(source);
+  Fem fem(common.threads);
+  model::Progress::silence_later_ones();
+  Json summary;
+  const model::Geometry geometry = make_section(input, summary);
+  const model::Physics physics = physics_of(input, geometry);
+  std::string lines = fmt::format("{} is valid.\n{}", source.file.string(), headlines(summary));
+  lines += fmt::format("{} regions of {} phases; c₀ = {:.4g} mol/m³; a front of about {:.2g} mm at {} days\n",
+                       geometry.regions.size(), geometry.phase_names.size(), physics.surface_mol_m3,
+                       physics.front_length_mm(input.times_days.back() * model::seconds_per_day, 1),
+                       input.times_days.back());
+  const model::Ranges ranges = ranges_of(input, geometry);
+  try {
+    training_request(input, geometry, physics, ranges);
+  } catch (const model::InputError& error) {
+    lines += fmt::format("It can be solved, but not trained: {}\n", error.what());
+  }
+  const double tolerance = std::max(coarse_tolerance, input.solver_tolerance);
+  const model::Solution coarse = fem.solve({geometry, physics, input.times_days, {}, tolerance, true});
+  const double error = std::max(coarse.estimate.profile, coarse.estimate.relative_l2);
+  // Measured on the shipped cases: the unknowns grow as the error to the power −0.45.
+  const double unknowns =
+      coarse.mesh.wet_nodes * std::pow(std::max(1.0, error / (0.6 * input.solver_tolerance)), 0.45);
+  const double nodes = unknowns + static_cast<double>(coarse.mesh.nodes.size()) - coarse.mesh.wet_nodes;
+  const auto times = static_cast<double>(input.times_days.size());
+  return lines + fmt::format(
+                     "A solve will take about {:.0f} thousand unknowns, {:.0f} MB of memory and {:.0f} MB of "
+                     "disk, within a factor of 2 or so.\n",
+                     std::ceil(unknowns / 1e3), 150 + unknowns * (1500 + 100 * times) / 1e6,
+                     std::ceil(nodes * (40 + 55 * times) / 1e6));
+}
+
+void print_diagnosis(int threads) {
+  std::cout << fmt::format("mesolith {}, built with GCC {}\nCPUs: {}, with {}\nGPUs granted: {}\n",
+                           MESOLITH_VERSION, __VERSION__, threads, kernels::simd_name(),
+                           jobs::granted_gpus().size())
+            << jobs::loaded_libraries();
+  io::Cells broken;
+  for (const char* name : {"mesolith-fem", "mesolith-fem-mpi", "mesolith-pinn", "mesolith-ml"}) {
+    std::cout << name << ": " << std::flush;
+    try {
+      std::cout << jobs::Worker(name, 1, true).receive<std::string>();
+    } catch (const model::SystemError& error) {
+      std::cout << error.what() << '\n';
+      // Not every deal.II can solve across ranks.
+      if (name != std::string("mesolith-fem-mpi")) broken.emplace_back(name);
+    }
+  }
+  if (!broken.empty()) throw model::SystemError(model::comma_list(broken), " cannot start");
+}
+
+}  // namespace mesolith::cli

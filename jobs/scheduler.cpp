@@ -1,0 +1,65 @@
+#include "jobs/scheduler.hpp"
+
+#include <omp.h>
+#include <unistd.h>
+
+#include <fstream>
+
+#include "io/table.hpp"
+#include "model/errors.hpp"
+
+namespace mesolith::jobs {
+namespace {
+
+int number_in(const char* variable) {
+  const char* text = std::getenv(variable);
+  return text != nullptr ? static_cast<int>(std::clamp(io::number_of(text).value_or(0), 0.0, 1e9)) : 0;
+}
+
+std::vector<std::string> pieces_of(std::istream&& stream, char separator) {
+  std::vector<std::string> pieces;
+  for (std::string piece; std::getline(stream, piece, separator);) pieces.push_back(piece);
+  return pieces;
+}
+
+}  // namespace
+
+int granted_cpus() {
+  const int granted = number_in("SLURM_CPUS_PER_TASK");
+  // Ranks that are bound to no cores all see the whole node.
+  const int neighbours = launched_as_rank() ? std::max(1, number_in("OMPI_COMM_WORLD_LOCAL_SIZE")) : 1;
+  const int share = std::max(1, static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN)) / neighbours);
+  return std::min(omp_get_max_threads(), granted > 0      ? granted
+                                         : neighbours > 1 ? share
+                                                          : omp_get_max_threads());
+}
+
+std::vector<std::string> granted_gpus() {
+  if (const char* listed = std::getenv("CUDA_VISIBLE_DEVICES"))
+    return pieces_of(std::istringstream(listed), ',');
+  std::vector<std::string> gpus;
+  while (std::filesystem::exists(model::text("/dev/nvidia", gpus.size())))
+    gpus.push_back(std::to_string(gpus.size()));
+  return gpus;
+}
+
+bool launched_as_rank() {
+  const char* rank = std::getenv("PMIX_RANK") != nullptr ? "PMIX_RANK" : "PMI_RANK";
+  if (std::getenv(rank) == nullptr || std::max({number_in("OMPI_COMM_WORLD_SIZE"), number_in("PMI_SIZE"),
+                                                number_in("SLURM_STEP_NUM_TASKS")}) < 2)
+    return false;
+  const std::vector<std::string> parents =
+      pieces_of(std::ifstream(model::text("/proc/", getppid(), "/environ")), '\0');
+  return std::count(parents.begin(), parents.end(), model::text(rank, "=", std::getenv(rank))) == 0;
+}
+
+std::vector<std::string> arguments() {
+  std::vector<std::string> all = pieces_of(std::ifstream("/proc/self/cmdline"), '\0');
+  return {all.begin() + 1, all.end()};
+}
+
+std::string command_line() {
+  return model::text(std::filesystem::current_path(), model::comma_list(arguments()));
+}
+
+}  // namespace mesolith::jobs

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "solver/krylov.hpp"
+#include "solver/stepping.hpp"
+
+namespace mesolith::solver {
+
+/// What is to be solved on any one mesh.
+struct MeshProblem {
+  model::Physics physics;
+  Schedule schedule;
+  double krylov_tolerance = 0;
+  double step_tolerance = 0;
+
+  [[nodiscard]] bool stepped() const { return physics.depleting() || !physics.extension().empty(); }
+  [[nodiscard]] std::vector<State> solve(const model::Mesh& mesh, const System& system) const {
+    return stepped() ? solve_by_steps(mesh, system, physics, schedule, step_tolerance)
+                     : solve_linear(system, physics, schedule, krylov_tolerance);
+  }
+  void serialize(auto& archive) { archive(physics, schedule, krylov_tolerance, step_tolerance); }
+};
+
+/// Processes that solve a mesh together, as the first of them sees them.
+class Ranks {
+ public:
+  virtual ~Ranks() = default;
+  /// Also tells which rank held each wet cell.
+  virtual std::vector<State> solve(const model::Mesh& mesh, const MeshProblem& problem,
+                                   std::vector<int>& cell_ranks) = 0;
+};
+
+}  // namespace mesolith::solver

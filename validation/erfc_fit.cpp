@@ -1,0 +1,116 @@
+#include "validation/erfc_fit.hpp"
+
+#include <boost/math/special_functions/erf.hpp>
+#include <set>
+
+#include "model/statistics.hpp"
+#include "model/units.hpp"
+
+namespace mesolith::validation {
+namespace {
+
+using model::Reading;
+
+constexpr double least_diffusivity_m2_s = 1e-17;
+constexpr double most_diffusivity_m2_s = 1e-7;
+
+/// The sum of squares may have several valleys in D, so the search starts in the deepest of a scan. For each
+/// D the best surface content is a linear fit.
+ErfcProfile scan(std::span<const Reading> readings, double initial) {
+  ErfcProfile best{1e-12, initial, initial};
+  double most_explained = 0;
+  for (int i = 1; i < 60; ++i) {
+    const ErfcProfile shape{least_diffusivity_m2_s * std::pow(10, i / 6.0), 1, 0};
+    double products = 0;
+    double squares = 1e-3 / std::pow(readings[0].deviation, 2);
+    for (const Reading& reading : readings) {
+      products += shape.at(reading) * (reading.value - initial) / std::pow(reading.deviation, 2);
+      squares += std::pow(shape.at(reading) / reading.deviation, 2);
+    }
+    if (products * products / squares <= most_explained) continue;
+    most_explained = products * products / squares;
+    best = {shape.diffusivity_m2_s, std::max(0.0, initial + products / squares), initial};
+  }
+  return best;
+}
+
+ErfcFit fit_from(std::span<const Reading> readings, double initial, bool free_initial, double scale) {
+  ErfcFit result{.best = scan(readings, initial), .scale = scale};
+  FitOptions options{{std::log(result.best.diffusivity_m2_s), result.best.surface / scale, initial / scale},
+                     {std::log(least_diffusivity_m2_s), 0, -1e3},
+                     {std::log(most_diffusivity_m2_s), 1e3, 1e3}};
+  options.uneven_scatter = true;
+  options.start.resize(free_initial ? 3 : 2);
+  const auto residuals = [&](const std::vector<double>& values) {
+    std::vector<double> left;
+    for (const Reading& reading : readings)
+      left.push_back((result.profile_of(values).at(reading) - reading.value) / scale * readings[0].deviation /
+                     reading.deviation);
+    return left;
+  };
+  result.fit = least_squares(residuals, options);
+  result.best = result.profile_of(result.fit.values);
+  return result;
+}
+
+}  // namespace
+
+double ErfcProfile::at(double depth_mm, double days) const {
+  return initial +
+         (surface - initial) *
+             std::erfc(1e-3 * depth_mm / (2 * std::sqrt(diffusivity_m2_s * days * model::seconds_per_day)));
+}
+
+double ErfcProfile::at(const Reading& reading) const {
+  std::vector<double> values = reading.depths_mm();
+  for (double& value : values) value = at(value, reading.time_days);
+  return model::mean_of(values);
+}
+
+double ErfcProfile::years_to(double threshold, double depth_mm) const {
+  if (initial >= threshold) return 0;
+  if (surface <= threshold) return HUGE_VAL;
+  const double argument = boost::math::erfc_inv((threshold - initial) / (surface - initial));
+  return std::pow(1e-3 * depth_mm / (2 * argument), 2) / diffusivity_m2_s / model::seconds_per_day /
+         model::days_per_year;
+}
+
+ErfcProfile ErfcFit::profile_of(const std::vector<double>& values) const {
+  return {std::exp(values[0]), scale * values[1], values.size() > 2 ? scale * values[2] : best.initial};
+}
+
+std::optional<ErfcFit> fit_erfc(std::span<const Reading> readings, std::optional<double> initial) {
+  std::set<std::pair<double, double>> places;
+  double scale = 0;
+  double least = HUGE_VAL;
+  for (const Reading& reading : readings) {
+    places.emplace(reading.depth_mm(), reading.time_days);
+    scale = std::max(scale, reading.value);
+    least = std::min(least, reading.value);
+  }
+  const std::size_t unknowns = initial ? 2 : 3;
+  if (readings.size() <= unknowns || places.size() < unknowns || scale <= 0) return std::nullopt;
+  ErfcFit result = fit_from(readings, initial.value_or(std::max(0.0, least)), !initial, scale);
+  // Held at its bound, it is no longer an unknown.
+  if (result.best.initial < 0) result = fit_from(readings, 0, false, scale);
+
+  std::vector<double> low = result.fit.values;
+  std::vector<double> high = low;
+  for (std::size_t i = 0; i < low.size(); ++i) {
+    const double reach = std::min(30.0, result.fit.half_width(i));
+    low[i] = i == 0 ? low[i] - reach : std::max(0.0, low[i] - reach);
+    high[i] += reach;
+  }
+  result.low = result.profile_of(low);
+  result.high = result.profile_of(high);
+  std::vector<double> errors;
+  for (const Reading& reading : readings) errors.push_back(result.best.at(reading) - reading.value);
+  result.rms = model::root_mean_square(errors);
+  if (result.best.surface > 3 * scale) result.doubt = "the surface content is far above every reading";
+  if (!result.fit.converged || !(result.fit.half_width(0) < std::log(10)))
+    result.doubt = "the readings do not fix D within a factor of 10";
+  if (result.best.surface <= result.best.initial) result.doubt = "the content does not fall with depth";
+  return result;
+}
+
+}  // namespace mesolith::validation

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "model/readings.hpp"
+#include "validation/least_squares.hpp"
+
+/// C(x, t) = Cᵢ + (Cₛ − Cᵢ) erfc(x / 2√(D t)), as in ASTM C1556. Contents are in the readings' own unit.
+namespace mesolith::validation {
+
+struct ErfcProfile {
+  double diffusivity_m2_s = 0;
+  double surface = 0;
+  double initial = 0;
+
+  [[nodiscard]] double at(double depth_mm, double days) const;
+  [[nodiscard]] double at(const model::Reading& reading) const;
+  /// Infinite if the threshold is never reached.
+  [[nodiscard]] double years_to(double threshold, double depth_mm) const;
+};
+
+struct ErfcFit {
+  ErfcProfile best, low, high;
+  double rms = 0;
+  /// Why the fit should not be relied on, or nothing.
+  std::string doubt;
+  /// Of ln D, Cₛ / scale and, if it was fitted, Cᵢ / scale.
+  Fit fit;
+  double scale = 1;
+
+  [[nodiscard]] ErfcProfile profile_of(const std::vector<double>& values) const;
+};
+
+/// Without an initial content, that is fitted too, and is not negative. Empty if there are too few readings,
+/// at too few depths, or none above 0.
+std::optional<ErfcFit> fit_erfc(std::span<const model::Reading> readings, std::optional<double> initial);
+
+}  // namespace mesolith::validation

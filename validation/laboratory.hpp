@@ -1,0 +1,68 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+/// The formulas of laboratory tests. Loads are in N, sizes in mm, and stresses in MPa.
+namespace mesolith::validation {
+
+/// The sulfate paper's Eq. 1.
+inline double cylinder_strength(double load, double diameter) {
+  return 4 * load / (std::numbers::pi * diameter * diameter);
+}
+
+/// Its Eq. 2, with the strip's width a where the prefactor misprints d: 2 P / (π a h) · (sin 2α − a / d), sin
+/// α = a / d.
+inline double indirect_tensile_strength(double load, double diameter, double height, double strip) {
+  return 2 * load / (std::numbers::pi * strip * height) *
+         (std::sin(2 * std::asin(strip / diameter)) - strip / diameter);
+}
+
+/// Its Eq. 3, per °C.
+inline double thermal_coefficient(double deformation, double length, double temperature_change) {
+  return deformation / (length * temperature_change);
+}
+
+/// Its Eq. 4, for a square beam in transverse resonance.
+inline double dynamic_modulus(double mass_kg, double length, double side, double frequency_hz) {
+  return 13.244e-4 * mass_kg * std::pow(length, 3) * frequency_hz * frequency_hz / std::pow(side, 4);
+}
+
+/// Turns a cube's strength into that of a 150 mm cube, as GB/T 50081 does below class C60. Empty for another
+/// size.
+inline std::optional<double> cube_size_factor(double side) {
+  for (const auto& [nominal, factor] : {std::pair{100, 0.95}, std::pair{150, 1.0}, std::pair{200, 1.05}}) {
+    if (std::abs(side / nominal - 1) <= 0.03) return factor;
+  }
+  return std::nullopt;
+}
+
+constexpr std::array<std::string_view, 3> stage_names{"expansion densification", "accelerated deterioration",
+                                                      "slow deterioration"};
+
+/// Where the three stages of sulfate attack begin and end, as four indices. The first ends at the peak of the
+/// coefficient, and the second where the curve lies farthest below the line from the peak to its end. One may
+/// be empty.
+inline std::array<std::size_t, 4> stage_bounds(std::span<const double> days,
+                                               std::span<const double> coefficients) {
+  const std::size_t peak = std::max_element(coefficients.begin(), coefficients.end()) - coefficients.begin();
+  const std::size_t last = days.size() - 1;
+  std::size_t knee = last;
+  double deepest = 1e-9;
+  for (std::size_t i = peak + 1; i < last; ++i) {
+    const double sag = std::lerp(coefficients[peak], coefficients[last],
+                                 (days[i] - days[peak]) / (days[last] - days[peak])) -
+                       coefficients[i];
+    if (sag > deepest) knee = i;
+    deepest = std::max(deepest, sag);
+  }
+  return {0, peak, knee, last};
+}
+
+}  // namespace mesolith::validation
