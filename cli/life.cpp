@@ -70,6 +70,7 @@ double Limit::draw_cover(model::Random& random) const {
 io::Series failure_curve(std::vector<double> years, const std::string& label, int colour,
                          double horizon_years) {
   std::sort(years.begin(), years.end());
+  horizon_years = std::min(horizon_years, 1.1 * years[years.size() * 199 / 200]);
   io::Series curve{label, io::Mark::line, colour};
   for (int i = 0; i <= 200; ++i) {
     curve.x.push_back(horizon_years * i / 200);

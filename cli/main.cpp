@@ -1,12 +1,14 @@
 #include <iostream>
 
 #include "cli/options.hpp"
+#include "jobs/memory.hpp"
 #include "jobs/scheduler.hpp"
 
 namespace mesolith::cli {
 namespace {
 
 model::Status run(int argc, char** argv) {
+  jobs::keep_freed_memory();
   CommonOptions common{.threads = jobs::granted_cpus()};
   omp_set_num_threads(common.threads);
   CLI::App app{"Concrete durability: ingress in mesostructures, strength and carbonation.", "mesolith"};

@@ -36,7 +36,8 @@ void add_band(io::Chart& chart, const std::string& label, const std::vector<doub
       chart.series.emplace_back(io::Series{label, io::Mark::line, static_cast<int>(chart.series.size()), x});
   for (const Prediction& point : points) {
     series.y.push_back(factor * point.value);
-    if (factor != 1) continue;
+    // More bands would hide each other.
+    if (factor != 1 || chart.series.size() > 3) continue;
     series.low.push_back(point.low);
     series.high.push_back(point.high);
   }
@@ -84,7 +85,7 @@ void add_curves(const model::LearnedModel& learned, const io::Rows& rows, const 
     const int column = rows.data.column_of(over);
     if (column < 0) continue;
     const std::string& axis = rows.data.columns[column].name;
-    io::Chart strength{"The leading mixes, with 90 % intervals", axis, output.quantity()};
+    io::Chart strength{"The leading mixes, the first three with 90 % intervals", axis, output.quantity()};
     io::Chart retention{"Their retention", axis, "strength over that before the first cycle (%)"};
     const std::vector<ml::Curve> curves = ml::strength_curves(learned, rows.data.subset(mixes), over);
     for (std::size_t i = 0; i < mixes.size(); ++i) {

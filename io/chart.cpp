@@ -57,7 +57,7 @@ Series plotted(const Series& series, const Chart& chart) {
   const auto up = [&](double y) { return chart.log_y ? std::log10(y) : y; };
   const std::size_t stride = series.mark == Mark::points ? 1 + series.x.size() / most_points : 1;
   for (std::size_t i = 0; i < series.x.size(); i += stride) {
-    const double x = chart.log_x ? std::log10(series.x[i]) : series.x[i];
+    const double x = series.x[i];
     if (!std::isfinite(x + up(series.y[i]))) continue;
     result.x.push_back(x);
     result.y.push_back(up(series.y[i]));
@@ -138,22 +138,16 @@ void draw(const Series& series, std::array<double, 2> dot) {
   }
 }
 
-void draw_axes(const Chart& chart, Box window) {
+void draw_axes(const Chart& chart, Box window, bool& logarithmic) {
   plwidth(1);
   plcol0(1);
-  plsxax(5, 0);
-  plsyax(5, 0);
-  // A logarithmic axis within one decade would have no label at all.
-  const auto scale = [](bool log, double span) { return !log ? "" : span > 1.5 ? "lf" : "o"; };
-  plslabelfunc([](PLINT, PLFLT value, char* label, PLINT size,
-                  PLPointer) { std::snprintf(label, size, "%.3g", std::pow(10, value)); },
-               nullptr);
-  plbox(fmt::format("bint{}", scale(chart.log_x, window.right - window.left)).c_str(), 0, 0,
-        !chart.categories.empty() ? "b"
-        : chart.log_y && window.top - window.bottom > 1.5
-            ? "bintvl"
-            : fmt::format("bintv{}", scale(chart.log_y, 0)).c_str(),
-        0, 0);
+  // PLplot's own labels may move a power of ten to the frame's corner, where it is easily missed.
+  const auto label = [](PLINT axis, PLFLT value, char* text, PLINT size, PLPointer logarithmic_y) {
+    const bool power = axis == PL_Y_AXIS && *static_cast<bool*>(logarithmic_y);
+    std::snprintf(text, size, "%.4g", power ? std::pow(10, value) : std::round(value * 1e14) / 1e14 + 0.0);
+  };
+  plslabelfunc(label, &logarithmic);
+  plbox("binto", 0, 0, chart.categories.empty() ? "bintvo" : "b", logarithmic && window.top - window.bottom > 2 ? std::ceil((window.top - window.bottom) / 8) : 0, 0);
   plmtex("b", 3.2, 0.5, 0.5, literal(chart.x_label).c_str());
   plmtex("l", 5.5, 0.5, 0.5, literal(chart.y_label).c_str());
   for (std::size_t i = 0; i < chart.categories.size(); ++i)
@@ -172,7 +166,7 @@ void draw_colour_bar(const Raster& raster, Box view, double page_height) {
     fill(Box{0, 1, raster.low + band * step, raster.low + (band + 1) * step});
   }
   plcol0(1);
-  plbox("", 0, 0, "cimtv", 0, 0);
+  plbox("", 0, 0, "cimtvo", 0, 0);
   plmtex("r", 5.5, 0.5, 0.5, literal(raster.label).c_str());
 }
 
@@ -249,7 +243,7 @@ std::string svg_of(const Chart& chart) {
   for (const Series& series : chart.series) all.push_back(plotted(series, chart));
   const Box window = window_of(chart, all);
   const Box view = view_of(chart, window);
-  const double page_height = std::ceil(view.top + 22);
+  const double page_height = std::ceil(view.top + 26);
 
   char* buffer = nullptr;
   std::size_t size = 0;
@@ -268,7 +262,8 @@ std::string svg_of(const Chart& chart) {
   for (const Series& series : all)
     draw(series, {3.5 * (window.right - window.left) / (view.right - view.left),
                   3.5 * (window.top - window.bottom) / (view.top - view.bottom)});
-  draw_axes(chart, window);
+  bool logarithmic = chart.log_y;
+  draw_axes(chart, window, logarithmic);
   if (chart.raster.columns > 0) draw_colour_bar(chart.raster, view, page_height);
   // This closes the stream.
   plend1();

@@ -41,7 +41,6 @@ struct Raster {
 struct Chart {
   std::string title, x_label, y_label;
   std::vector<Series> series;
-  bool log_x = false;
   bool log_y = false;
   /// Left, right, bottom and top, drawn to one scale. If empty, the data decide.
   std::vector<double> frame;

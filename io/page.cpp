@@ -46,7 +46,9 @@ figure {{ margin: 1.5em 0; break-inside: avoid }}
 figure b {{ display: block }}
 svg {{ width: 100%; max-width: 50em; height: auto }}
 table {{ border-collapse: collapse; font-variant-numeric: tabular-nums }}
-div, pre {{ overflow-x: auto }}
+div {{ overflow-x: auto }}
+pre {{ white-space: pre-wrap }}
+.rows {{ white-space: nowrap }}
 th, td {{ padding: .15em .7em; text-align: left; vertical-align: top; border-top: 1px solid #ddd }}
 .warning {{ border-left: 4px solid #c67; background: #fbf0f2; padding: .4em .8em }}
 </style>
@@ -63,7 +65,7 @@ void Page::warning(std::string_view text) { html_ += "<p class=\"warning\">" + e
 void Page::listing(std::string_view text) { html_ += "<pre>" + escaped(text) + "</pre>\n"; }
 
 void Page::table(const Sheet& sheet) {
-  html_ += "<div><table><tr>";
+  html_ += "<div class=\"rows\"><table><tr>";
   for (const std::string& name : sheet.header) html_ += "<th>" + escaped(name);
   for (std::size_t row = 0; row < std::min(sheet.rows.size(), most_rows); ++row) {
     html_ += "\n<tr>";

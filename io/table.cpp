@@ -141,8 +141,9 @@ void Table::apply(const TableOptions& options, bool shared) {
   }
   for (const std::string& text : options.filters) {
     const auto filter = assignment_of(text, "--where");
+    const bool unequal = filter.first.ends_with('!');
     const int column = pick(filter.first);
-    keep_rows([&](int row) { return cell(row, column) == filter.second; });
+    keep_rows([&](int row) { return (cell(row, column) == filter.second) != unequal; });
     if (rows_.empty()) throw InputError("--where ", text, " leaves no row of ", origin_);
   }
   for (const std::string& text : options.units) {

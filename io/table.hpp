@@ -17,7 +17,7 @@ struct TableOptions {
   std::vector<std::string> units;
   /// Leaves out rows with an empty cell in a column that is used.
   bool skip_incomplete = false;
-  /// Each is COLUMN=VALUE, and keeps the rows that have it.
+  /// Each is COLUMN=VALUE or COLUMN!=VALUE, and keeps the rows where that holds.
   std::vector<std::string> filters;
 };
 

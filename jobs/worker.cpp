@@ -17,6 +17,7 @@
 
 #include "jobs/descriptor.hpp"
 #include "jobs/libraries.hpp"
+#include "jobs/memory.hpp"
 #include "jobs/scheduler.hpp"
 #include "jobs/signals.hpp"
 
@@ -109,6 +110,7 @@ int serve(const std::function<void(Parent&)>& job, std::string (*describe)()) {
   if (pollfd state{worker_socket}; poll(&state, 1, 0) > 0) return static_cast<int>(Status::system_failure);
   // The parent decides what these mean.
   for (const int number : {SIGTERM, SIGUSR1}) std::signal(number, SIG_IGN);
+  keep_freed_memory();
   Channel channel(worker_socket);
   Parent parent(channel);
   try {

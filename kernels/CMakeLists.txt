@@ -1,4 +1,4 @@
-add_library(mesolith_kernels cpu_backend.cpp problem.cpp product.cpp shape.cpp stack.cpp stack_cpu.cpp tiles.cpp)
+add_library(mesolith_kernels cpu_backend.cpp problem.cpp product.cpp radial.cpp shape.cpp stack.cpp stack_cpu.cpp tiles.cpp)
 target_link_libraries(mesolith_kernels PUBLIC mesolith_model OpenMP::OpenMP_CXX hwy::hwy)
 # Otherwise a loop with a comparison of floats stays scalar.
 target_compile_options(mesolith_kernels PRIVATE -fno-trapping-math)

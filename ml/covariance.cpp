@@ -1,5 +1,7 @@
 #include "ml/covariance.hpp"
 
+#include "kernels/radial.hpp"
+
 namespace mesolith::ml {
 
 Matrix in_lengths(const model::KernelTerm& term, const Matrix& inputs) {
@@ -7,28 +9,12 @@ Matrix in_lengths(const model::KernelTerm& term, const Matrix& inputs) {
 }
 
 Matrix covariance(const model::KernelTerm& term, const Matrix& a, const Matrix& b, Matrix* slopes) {
-  using model::KernelShape;
-  Matrix result = a * b.transpose();
-  if (term.shape == KernelShape::linear) return term.variance * (result.array() + 1);
+  if (term.shape == model::KernelShape::linear) return term.variance * ((a * b.transpose()).array() + 1);
+  Matrix result(a.rows(), b.rows());
   if (slopes != nullptr) slopes->resize(a.rows(), b.rows());
-  using Row = Eigen::Array<double, 1, Eigen::Dynamic>;
-  const Row norms = b.rowwise().squaredNorm().transpose();
-  const bool smooth = term.shape == KernelShape::matern_5;
-  Row reach;
-  Row decay;
-  // Row by row, so that the temporaries stay in the cache.
+  const Matrix others = b.transpose();
   for (Eigen::Index i = 0; i < a.rows(); ++i) {
-    auto row = result.row(i).array();
-    reach = (norms + a.row(i).squaredNorm() - 2 * row).max(0);
-    if (term.shape == KernelShape::gaussian) {
-      row = term.variance * (-0.5 * reach).exp();
-      if (slopes != nullptr) slopes->row(i) = -0.5 * row;
-      continue;
-    }
-    reach = ((smooth ? 5 : 3) * reach).sqrt();
-    decay = term.variance * (-reach).exp();
-    row = (1 + reach + (smooth ? 1.0 / 3 : 0) * reach.square()) * decay;
-    if (slopes != nullptr) slopes->row(i) = smooth ? Row(-5.0 / 6 * (1 + reach) * decay) : Row(-1.5 * decay);
+    kernels::radial_covariance({term.shape, term.variance, a.row(i).data(), others.data(), a.cols(), b.rows(), result.row(i).data(), slopes != nullptr ? slopes->row(i).data() : nullptr});
   }
   return result;
 }

@@ -42,12 +42,18 @@ void add_trees(const model::Trees& trees, const Matrix& inputs, Vector& sums) {
 /// Returns the deviation that a Gaussian process would have left if it knew only each row's nearest point.
 Vector add_expansion(const model::Expansion& expansion, const Matrix& inputs, Vector& sums) {
   const Matrix points = Matrix::Map(expansion.points.data(), std::ssize(expansion.weights), inputs.cols());
+  const Vector weights = vector_of(expansion.weights);
   Matrix nearness = Matrix::Zero(inputs.rows(), points.rows());
   double variance = 0;
   for (const model::KernelTerm& term : expansion.terms) {
-    const Matrix part = covariance(term, in_lengths(term, inputs), in_lengths(term, points));
-    sums += part * vector_of(expansion.weights);
-    if (term.shape == model::KernelShape::linear) continue;
+    const Matrix own = in_lengths(term, inputs);
+    const Matrix others = in_lengths(term, points);
+    if (term.shape == model::KernelShape::linear) {
+      sums.array() += term.variance * ((own * (others.transpose() * weights)).array() + weights.sum());
+      continue;
+    }
+    const Matrix part = covariance(term, own, others);
+    sums += part * weights;
     nearness += part;
     variance += term.variance;
   }

@@ -89,7 +89,7 @@ Matrix covariance_of(const Matrix& slopes, const VectorXd& left, double freedom,
   const Matrix influence = slopes * classical / variance;
   // A reading that alone fixes a value has no residual to speak of, and must not be divided by nothing.
   const VectorXd errors =
-      left.array() / (1 - influence.cwiseProduct(slopes).rowwise().sum().array()).max(0.2);
+      left.array() / (1 - influence.cwiseProduct(slopes).rowwise().sum().array()).max(0.05).sqrt();
   const VectorXd sandwich = influence.cwiseAbs2().transpose() * errors.cwiseAbs2();
   const VectorXd widening = sandwich.cwiseQuotient(classical.diagonal()).cwiseMax(1).cwiseSqrt();
   return widening.asDiagonal() * classical * widening.asDiagonal();

@@ -35,7 +35,7 @@ struct FitOptions {
   /// A change in the values that no longer matters.
   double settled = 1e-8;
   int most_iterations = 200;
-  /// Makes each variance the larger of the classical one and the HC3 sandwich. Readings often scatter more
+  /// Makes each variance the larger of the classical one and the HC2 sandwich. Readings often scatter more
   /// where they are large, and the classical interval is then too narrow.
   bool uneven_scatter = false;
 };
