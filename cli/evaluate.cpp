@@ -126,8 +126,9 @@ std::vector<model::Split> splits_of(const io::Rows& rows, const LearnOptions& op
     return ml::grouped_splits(rows.data, groups, 1, seed);
   }
   const int folds = options.folds.value_or(5);
-  description = fmt::format("{} {}-fold validation{}", protocol == Protocol::random ? "random" : "grouped",
-                            folds, options.repeats > 1 ? fmt::format(", {} times over", options.repeats) : "");
+  description =
+      fmt::format("{} {}-fold validation{}", protocol == Protocol::random ? "random" : "grouped", folds,
+                  options.repeats > 1 ? fmt::format(", {} times over", options.repeats) : "");
   return protocol == Protocol::random ? ml::random_splits(rows.data.rows(), folds, options.repeats, seed)
                                       : ml::grouped_splits(rows.data, folds, options.repeats, seed);
 }

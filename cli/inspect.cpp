@@ -41,7 +41,7 @@ std::string check_case(const CommonOptions& common, const io::CaseSource& source
   const double tolerance = std::max(coarse_tolerance, input.solver_tolerance);
   const model::Solution coarse = fem.solve({geometry, physics, input.times_days, {}, tolerance, true});
   const double error = std::max(coarse.estimate.profile, coarse.estimate.relative_l2);
-  // Measured on the shipped cases: the unknowns grow as the error to the power −0.45.
+  // This power puts the shipped cases within 40 % of their true sizes.
   const double unknowns =
       coarse.mesh.wet_nodes * std::pow(std::max(1.0, error / (0.6 * input.solver_tolerance)), 0.45);
   const double nodes = unknowns + static_cast<double>(coarse.mesh.nodes.size()) - coarse.mesh.wet_nodes;

@@ -58,7 +58,8 @@ inline void add_table_options(CLI::App& command, io::TableOptions& options) {
       ->group(group);
   add_list(command, "--unit", options.units, "COLUMN=UNIT: convert from psi, in, years, lb/yd3 and others")
       ->group(group);
-  add_list(command, "--where", options.filters, "COLUMN=VALUE or COLUMN!=VALUE: read these rows only")->group(group);
+  add_list(command, "--where", options.filters, "COLUMN=VALUE or COLUMN!=VALUE: read these rows only")
+      ->group(group);
   command
       .add_flag("--skip-incomplete", options.skip_incomplete, "Leave out, and list, rows with an empty cell")
       ->group(group);

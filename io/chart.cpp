@@ -147,7 +147,8 @@ void draw_axes(const Chart& chart, Box window, bool& logarithmic) {
     std::snprintf(text, size, "%.4g", power ? std::pow(10, value) : std::round(value * 1e14) / 1e14 + 0.0);
   };
   plslabelfunc(label, &logarithmic);
-  plbox("binto", 0, 0, chart.categories.empty() ? "bintvo" : "b", logarithmic && window.top - window.bottom > 2 ? std::ceil((window.top - window.bottom) / 8) : 0, 0);
+  plbox("binto", 0, 0, chart.categories.empty() ? "bintvo" : "b",
+        logarithmic && window.top - window.bottom > 2 ? std::ceil((window.top - window.bottom) / 8) : 0, 0);
   plmtex("b", 3.2, 0.5, 0.5, literal(chart.x_label).c_str());
   plmtex("l", 5.5, 0.5, 0.5, literal(chart.y_label).c_str());
   for (std::size_t i = 0; i < chart.categories.size(); ++i)

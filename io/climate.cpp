@@ -15,7 +15,7 @@ bool is_year(double value) { return value == std::floor(value) && value >= 1000 
 
 Climate::Climate(const Path& path, const TableOptions& options, Cells variables, const Cells& trends)
     : origin_(path.string()), has_scenario_(!trends.empty()) {
-  Table table(path, {options.encoding, options.columns, options.units}, {"year", "region"}, true);
+  Table table(path, options, {"year", "region"}, true);
   table.require_rows({});
   const int year_column = table.column("year");
   const int region_column = table.find({"region"});

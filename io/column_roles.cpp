@@ -53,7 +53,11 @@ std::set<int> picked(const Table& table, const Cells& names) {
 
 bool has_cell(const Table& table, int column, bool numeric) {
   for (int row = 0; row < table.rows(); ++row) {
-    if (numeric ? table.is_number(row, column) : !table.cell(row, column).empty()) return true;
+    // "180 kg" is a number with a fault, and no category.
+    const std::string& cell = table.cell(row, column);
+    if (numeric ? table.is_number(row, column) || number_of(cell.substr(0, cell.find_first_of(" %")))
+                : !cell.empty())
+      return true;
   }
   return false;
 }

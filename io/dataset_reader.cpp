@@ -21,16 +21,12 @@ constexpr double most_depth_mm = 1000;
 
 /// Numbers the texts, which may differ in letter case. With `known` names any other gets −1.
 std::vector<int> codes_of(const Cells& texts, Cells& names, bool known = false) {
-  const auto folded = [](std::string text) {
-    for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return text;
-  };
   std::map<std::string, int> numbers;
-  for (const std::string& name : names) numbers.emplace(folded(name), numbers.size());
+  for (const std::string& name : names) numbers.emplace(lower_case(name), numbers.size());
   std::vector<int> codes;
   for (const std::string& text : texts) {
-    if (!known && numbers.emplace(folded(text), numbers.size()).second) names.push_back(text);
-    const auto found = numbers.find(folded(text));
+    if (!known && numbers.emplace(lower_case(text), numbers.size()).second) names.push_back(text);
+    const auto found = numbers.find(lower_case(text));
     codes.push_back(found == numbers.end() ? -1 : found->second);
   }
   return codes;
@@ -147,9 +143,10 @@ Rows rows_of(Table& table, ColumnPlan plan, const DatasetSource& source, const m
   data.regions = codes_of(regions, rows.origin.region_names, !training);
   data.regions.resize(table.rows(), -1);
   if (has_climate) {
-    const Climate climate(source.climate, source.table,
-                          training ? source.climate_variables : learned->background.climate_names,
-                          source.trends);
+    const Climate climate(
+        source.climate,
+        {source.climate_encoding.value_or(source.table.encoding), source.table.columns, source.table.units},
+        training ? source.climate_variables : learned->background.climate_names, source.trends);
     if (climate.by_region() && plan.region < 0)
       throw InputError(table.origin(), " needs a region to join the climate; name its column with --region");
     climate.join(data, regions, rows.built, table, horizon_years);

@@ -11,6 +11,8 @@ struct DatasetSource {
   TableOptions table;
   ColumnChoices choices;
   Path climate;
+  /// If it is not the table's.
+  std::optional<std::string> climate_encoding;
   Cells climate_variables, trends;
   /// For predictions from a table that lacks these columns.
   std::optional<double> age, cycles;

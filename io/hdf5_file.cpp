@@ -76,7 +76,8 @@ void Hdf5File::write_names(const std::string& name, const std::vector<std::strin
 void Hdf5File::save() const {
   file_.flush(H5F_SCOPE_GLOBAL);
   std::string image(std::max<ssize_t>(0, H5Fget_file_image(file_.getId(), nullptr, 0)), 0);
-  if (H5Fget_file_image(file_.getId(), image.data(), image.size()) <= 0) throw model::SystemError("cannot write ", path_.string());
+  if (H5Fget_file_image(file_.getId(), image.data(), image.size()) <= 0)
+    throw model::SystemError("cannot write ", path_.string());
   write_text(path_, image);
 }
 

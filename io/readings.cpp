@@ -157,10 +157,11 @@ Cores read_cores(const Path& path, const TableOptions& options, const CoreOption
   const int core =
       cores.core_column.empty() ? table.find({"core", "specimen", "sample"}) : table.pick(cores.core_column);
   if (!cores.slices.empty()) return read_wide(table, places, core, cores);
+  if (table.rows() == 0) table.require_rows({});
   std::vector<int> candidates;
-  for (int column = 0; column < table.width() && table.rows() > 0; ++column) {
+  for (int column = 0; column < table.width(); ++column) {
     if (!places.has(column) && column != core && !table.name(column).empty() &&
-        plain_name(table.name(column)) != "slice" && table.is_number(0, column))
+        plain_name(table.name(column)) != "slice" && table.is_number(table.rows() - 1, column))
       candidates.push_back(column);
   }
   if (cores.value_column.empty() && candidates.size() != 1)

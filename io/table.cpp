@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cmath>
 #include <iostream>
+#include <map>
 
 #include "model/errors.hpp"
 
@@ -54,6 +55,11 @@ Header find_header(std::string_view start, const Cells& expected) {
 }
 
 }  // namespace
+
+std::string lower_case(std::string text) {
+  for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return text;
+}
 
 std::string plain_name(std::string_view name) {
   std::string plain;
@@ -115,6 +121,10 @@ Table::Table(const Path& path, const TableOptions& options, const Cells& expecte
     }
     rows_.push_back(std::move(cells));
     row_numbers_.push_back(static_cast<int>(row + 1));
+  }
+  for (const char* word : {"total", "sum", "mean", "average"}) {
+    if (rows() > 1 && plain_name(rows_.back()[0]) == word)
+      throw InputError(place(rows() - 1, 0), " begins a row that sums up the others; remove it");
   }
   apply(options, shared);
 }
@@ -249,10 +259,11 @@ double Table::factor(int column, std::string_view unit) const {
 
 Cells Table::texts(int column) const {
   Cells result;
+  std::map<std::string, std::string> spellings;
   for (int row = 0; row < rows(); ++row) {
     if (cell(row, column).empty())
       throw InputError(place(row, column), " is empty; fill it, or pass --skip-incomplete");
-    result.push_back(cell(row, column));
+    result.push_back(spellings.emplace(lower_case(cell(row, column)), cell(row, column)).first->second);
   }
   return result;
 }

@@ -21,6 +21,7 @@ struct TableOptions {
   std::vector<std::string> filters;
 };
 
+std::string lower_case(std::string text);
 /// Lower case, with one underscore for each run of spaces and punctuation. Names are compared in this form.
 std::string plain_name(std::string_view name);
 bool has_word(std::string_view name, std::string_view word);
@@ -57,7 +58,7 @@ class Table {
 
   [[nodiscard]] const std::string& cell(int row, int column) const { return rows_[row][column]; }
   [[nodiscard]] bool is_number(int row, int column) const;
-  /// No cell of it may be empty.
+  /// No cell of it may be empty. Texts that differ only in letter case all take the first one's spelling.
   [[nodiscard]] Cells texts(int column) const;
   /// Converted to `unit`, or with none given, to the base of any unit that the column was given.
   [[nodiscard]] std::vector<double> numbers(int column, std::string_view unit = "") const;

@@ -28,16 +28,26 @@ HWY_INLINE void radial_at(Tag tag, const RadialRow& row, long first) {
   const auto reach = hn::Min(gaussian ? all(0.5) * square : hn::Sqrt(all(smooth ? 5 : 3) * square), all(200));
   const auto decay = all(row.variance) * hn::Exp(tag, hn::Neg(reach));
   const auto near = all(1) + reach;
-  hn::StoreU(gaussian ? decay : smooth ? (near + all(1.0 / 3) * reach * reach) * decay : near * decay, tag, row.values + first);
-  if (row.slopes != nullptr) hn::StoreU((gaussian ? all(-0.5) : smooth ? all(-5.0 / 6) * near : all(-1.5)) * decay, tag, row.slopes + first);
+  hn::StoreU(gaussian ? decay
+             : smooth ? (near + all(1.0 / 3) * reach * reach) * decay
+                      : near * decay,
+             tag, row.values + first);
+  if (row.slopes != nullptr)
+    hn::StoreU((gaussian ? all(-0.5)
+                : smooth ? all(-5.0 / 6) * near
+                         : all(-1.5)) *
+                   decay,
+               tag, row.slopes + first);
 }
 
 void radial_simd(const RadialRow row) {
   const hn::ScalableTag<double> tag;
   const auto lanes = static_cast<long>(hn::Lanes(tag));
   // The last vector overlaps the one before it.
-  for (long first = 0; row.count >= lanes && first < row.count; first += lanes) radial_at(tag, row, std::min(first, row.count - lanes));
-  for (long first = 0; row.count < lanes && first < row.count; ++first) radial_at(hn::CappedTag<double, 1>(), row, first);
+  for (long first = 0; row.count >= lanes && first < row.count; first += lanes)
+    radial_at(tag, row, std::min(first, row.count - lanes));
+  for (long first = 0; row.count < lanes && first < row.count; ++first)
+    radial_at(hn::CappedTag<double, 1>(), row, first);
 }
 
 }  // namespace mesolith::kernels::HWY_NAMESPACE

@@ -14,7 +14,8 @@ Matrix covariance(const model::KernelTerm& term, const Matrix& a, const Matrix& 
   if (slopes != nullptr) slopes->resize(a.rows(), b.rows());
   const Matrix others = b.transpose();
   for (Eigen::Index i = 0; i < a.rows(); ++i) {
-    kernels::radial_covariance({term.shape, term.variance, a.row(i).data(), others.data(), a.cols(), b.rows(), result.row(i).data(), slopes != nullptr ? slopes->row(i).data() : nullptr});
+    kernels::radial_covariance({term.shape, term.variance, a.row(i).data(), others.data(), a.cols(), b.rows(),
+                                result.row(i).data(), slopes != nullptr ? slopes->row(i).data() : nullptr});
   }
   return result;
 }

@@ -58,7 +58,7 @@ model::Networks committee(const Observations& rows, const Vector& weights, int m
                           bool on_gpu) {
   using enum model::LayerKind;
   using enum model::Activation;
-  model::Networks networks{model::Reading::whole,
+  model::Networks networks{model::StepKind::whole,
                            {{jitter, 0, linear, 0.08F}, {dense, 48, swish}, {dense, 48, swish}, {dense, 1}}};
   model::Sequences data = sequences_of(networks, rows.inputs, {});
   data.targets.assign(rows.targets.begin(), rows.targets.end());

@@ -8,7 +8,7 @@
 namespace mesolith::ml {
 
 struct Design {
-  model::Reading reading;
+  model::StepKind step_kind;
   std::vector<model::LayerDesign> layers;
   Regime regime;
 };
@@ -17,7 +17,7 @@ inline Design cnn_lstm_design(int filters = 64, int units = 50, float dropout_ra
                               double rate = 1e-3) {
   using enum model::LayerKind;
   using enum model::Activation;
-  return {model::Reading::in_pairs,
+  return {model::StepKind::in_pairs,
           {{dense, filters, relu},
            {pool},
            {lstm, units, tanh},
@@ -40,20 +40,20 @@ inline std::vector<Design> cnn_lstm_grid() {
 inline Design design_of(model::Subject subject, model::Method method) {
   using enum model::LayerKind;
   using enum model::Activation;
-  using model::Reading;
+  using model::StepKind;
   const model::LayerDesign half{dropout, 0, linear, 0.5F};
   const model::LayerDesign fifth{dropout, 0, linear, 0.2F};
   if (subject == model::Subject::carbonation) {
-    return {Reading::yearly,
+    return {StepKind::yearly,
             {{lstm, 30, tanh}, half, {lstm, 30, relu}, half, {lstm, 30, tanh}, {last_step}, half, {dense, 1}},
             {.batch = 32, .epochs = 100}};
   }
   if (method == model::Method::mlp)
-    return {Reading::whole, {{dense, 64, relu}, {dense, 32, relu}, fifth, {dense, 1}}};
+    return {StepKind::whole, {{dense, 64, relu}, {dense, 32, relu}, fifth, {dense, 1}}};
   if (method == model::Method::cnn)
-    return {Reading::in_pairs, {{dense, 64, relu}, {pool}, {flatten}, {dense, 32, relu}, fifth, {dense, 1}}};
+    return {StepKind::in_pairs, {{dense, 64, relu}, {pool}, {flatten}, {dense, 32, relu}, fifth, {dense, 1}}};
   if (method == model::Method::lstm)
-    return {Reading::singly, {{lstm, 50, tanh}, {last_step}, {dense, 32, relu}, fifth, {dense, 1}}};
+    return {StepKind::singly, {{lstm, 50, tanh}, {last_step}, {dense, 32, relu}, fifth, {dense, 1}}};
   return cnn_lstm_design();
 }
 

@@ -113,13 +113,14 @@ int input_of(const Dataset& data, int column) {
 }
 
 model::Sequences sequences_of(const model::Networks& networks, const Matrix& inputs, const Dataset& data) {
-  using model::Reading;
+  using model::StepKind;
   const auto width = static_cast<int>(inputs.cols());
-  const bool along_inputs = networks.reading == Reading::singly || networks.reading == Reading::in_pairs;
-  const bool yearly = networks.reading == Reading::yearly;
+  const bool along_inputs =
+      networks.step_kind == StepKind::singly || networks.step_kind == StepKind::in_pairs;
+  const bool yearly = networks.step_kind == StepKind::yearly;
   const int variables = yearly ? static_cast<int>(data.climate_names.size()) : 0;
   model::Sequences result{width, variables, variables};
-  if (along_inputs) result = {0, networks.reading == Reading::singly ? 1 : 2, 1};
+  if (along_inputs) result = {0, networks.step_kind == StepKind::singly ? 1 : 2, 1};
   for (std::size_t i = 0; variables > 0 && i < data.climate.size(); ++i) {
     result.series.push_back(static_cast<float>((data.climate[i] - networks.centres.at(i % variables)) /
                                                networks.scales.at(i % variables)));

@@ -50,7 +50,7 @@ Part fit_network(Method method, const Dataset& data, const Matrix& inputs, const
   const std::vector<Design> designs = method == Method::cnn_lstm && options.grid_search
                                           ? cnn_lstm_grid()
                                           : std::vector{design_of(data.subject, method)};
-  model::Networks networks{designs[0].reading};
+  model::Networks networks{designs[0].step_kind};
   scale_climate(networks, data);
   model::Sequences sequences = sequences_of(networks, inputs, data);
   sequences.targets.assign(targets.begin(), targets.end());

@@ -91,17 +91,17 @@ struct Expansion {
 };
 
 /// What a network takes as a step: all inputs at once, one, two neighbours, or a year of service.
-enum class Reading : int { whole, singly, in_pairs, yearly };
+enum class StepKind : int { whole, singly, in_pairs, yearly };
 
 struct Networks {
-  Reading reading = Reading::whole;
+  StepKind step_kind = StepKind::whole;
   std::vector<LayerDesign> layers;
   /// Of each member in turn. Their outputs are averaged.
   std::vector<float> weights;
   /// Of the climate's variables.
   std::vector<double> centres, scales;
 
-  MESOLITH_FIELDS(reading, layers, weights, centres, scales)
+  MESOLITH_FIELDS(step_kind, layers, weights, centres, scales)
 };
 
 /// offset + gain · (the sum of whichever of its four members it has)

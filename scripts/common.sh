@@ -10,6 +10,8 @@ torch_environment=$cache/torch-$torch_version
 # need_packages NAME...: installs the Debian packages that are missing.
 need_packages() {
   local missing=() package as_root=()
+  # Elsewhere than on Debian, whatever needs them will say what it lacks.
+  command -v apt-get >/dev/null || return 0
   for package in "$@"; do
     [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
   done
@@ -25,7 +27,7 @@ need_python() {
   local folder=$1
   shift
   [[ -f $folder/installed && $(<"$folder/installed") == "$*" ]] && return 0
-  need_packages python3-venv
+  /usr/bin/python3 -c 'import ensurepip' 2>/dev/null || need_packages python3-venv
   echo "Installing with pip into $folder: $*"
   /usr/bin/python3 -m venv "$folder"
   "$folder/bin/pip" install --quiet --no-compile --no-cache-dir "$@"

@@ -54,7 +54,7 @@ def main() -> None:
     frame(view, day, (width / 2, height / 2), 0.55 * max(height, width / 1.2))
     simple.Render(view)
     if len(sys.argv) > 2:
-        simple.SaveScreenshot(sys.argv[2], view, ImageResolution=[1400, 900])
+        simple.SaveScreenshot(sys.argv[2], view, ImageResolution=[1400, 900], FontScaling="Do not scale fonts")
 
 
 if __name__ != "view":  # ParaView's own window does not call it "__main__" in every version.

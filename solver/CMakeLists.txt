@@ -1,5 +1,9 @@
 find_package(deal.II 9.4 REQUIRED HINTS $ENV{DEAL_II_DIR})
-include(${DEAL_II_TARGET_CONFIG})
+if(DEAL_II_VERSION VERSION_LESS 9.5)
+  include(${DEAL_II_TARGET_CONFIG})
+else()
+  set(DEAL_II_TARGET_RELEASE dealii::dealii_release)
+endif()
 find_path(CHOLMOD_INCLUDE_DIR cholmod.h PATH_SUFFIXES suitesparse REQUIRED)
 find_library(CHOLMOD_LIBRARY cholmod REQUIRED)
 

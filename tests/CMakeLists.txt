@@ -18,9 +18,9 @@ mesolith_tests(pinn_tests
 if(NOT MESOLITH_PINN_ONLY)
   find_package(PNG REQUIRED)
   mesolith_tests(core_tests
-    SOURCES io/case_test.cpp io/readers_test.cpp io/table_test.cpp mesh/packing_test.cpp mesh/sections_test.cpp
+    SOURCES io/case_test.cpp io/fuzz_test.cpp io/readers_test.cpp io/table_test.cpp mesh/packing_test.cpp mesh/sections_test.cpp
       mesh/triangulation_test.cpp model/laws_test.cpp
-    LIBRARIES mesolith_io mesolith_mesh)
+    LIBRARIES mesolith_jobs mesolith_mesh)
   mesolith_tests(solver_tests
     SOURCES solver/assembly_test.cpp solver/estimate_test.cpp solver/exact_test.cpp solver/extensions_test.cpp
     LIBRARIES mesolith_solver mesolith_validation mesolith_solver_libraries)

@@ -38,13 +38,18 @@ TEST_F(Cluster, CoresRanksAndAnArrayGiveTheSameNumbers) {
   const Outcome outcome = on_ranks(3, command(grid("ranks")));
   ASSERT_EQ(outcome.status, 0) << outcome.errors;
   // The script's quoting must hold. Here a stand-in for sbatch notes the last step, which is then run.
-    const std::string odd = R"(mkdir -p "it's \$HOME" && cd "it's \$HOME" && )";
+  const std::string odd = R"(mkdir -p "it's \$HOME" && cd "it's \$HOME" && )";
   ASSERT_EQ(shell(odd + command(grid("../array")) + " --slurm --array-tasks 2").status, 0);
   EXPECT_MENTIONS(content("array/sweep.sbatch"), "--array=0-1");
   std::ignore = write("sbatch", "#!/bin/sh\necho \"$@\" >>submitted\n");
-  ASSERT_EQ(shell("chmod +x sbatch; export PATH=$PWD:$PATH SLURM_ARRAY_TASK_MIN=0 SLURM_ARRAY_JOB_ID=7; for i in 0 1; do "
-                  "SLURM_ARRAY_TASK_ID=$i bash array/sweep.sbatch || exit; done; bash array/sweep.sbatch collect").status, 0);
-  EXPECT_EQ(content("it's $HOME/submitted"), "--array=0 --dependency=afterany:7 array/sweep.sbatch collect\n");
+  ASSERT_EQ(
+      shell("chmod +x sbatch; export PATH=$PWD:$PATH SLURM_ARRAY_TASK_MIN=0 SLURM_ARRAY_JOB_ID=7; for i in 0 "
+            "1; do "
+            "SLURM_ARRAY_TASK_ID=$i bash array/sweep.sbatch || exit; done; bash array/sweep.sbatch collect")
+          .status,
+      0);
+  EXPECT_EQ(content("it's $HOME/submitted"),
+            "--array=0 --dependency=afterany:7 array/sweep.sbatch collect\n");
   EXPECT_MENTIONS(content("array/summary.json"), "\"ran\": 0");
   EXPECT_EQ(content("ranks/sweep.csv"), content("local/sweep.csv"));
   EXPECT_EQ(content("array/sweep.csv"), content("local/sweep.csv"));

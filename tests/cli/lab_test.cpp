@@ -19,7 +19,7 @@ class Lab : public Program {
 };
 
 TEST_F(Lab, CylindersFollowThePapersFactors) {
-  reduce("compressive", "mix,age_days,load_kN\nCSN,7,90\nCSN,7,110\nCSR,7,109.8\n",
+  reduce("compressive", "mix,age_days,load_kN\nCSN,7,90\ncsn,7,110\nCSR,7,109.8\n",
          {"--with", "diameter_mm=150", "--control", "CSN"});
   EXPECT_NEAR(means("strength_mpa").at(0), 0.000057 * 1e5, 0.05);
   EXPECT_NEAR(means("variation_pct").at(0), 100 * std::sqrt(200) / 100, 1e-5);

@@ -55,6 +55,8 @@ TEST_F(Tables, WhatIsAmbiguousIsNamedByRowAndColumn) {
                         "C,strength\n7,20,30\n"),
                   "--encoding");
   EXPECT_MENTIONS(fault("age,strength\n"), "no rows");
+  EXPECT_MENTIONS(fault("age,water,strength\n7,180 kg,20\n28,180 kg,30\n"), "row 2, column water");
+  EXPECT_MENTIONS(fault("mix,age,strength\nA,7,20\nB,7,30\nMean,7,25\n"), "row 4, column mix");
   EXPECT_MENTIONS(fault("age,strength" + std::string(3000, ',')), "limit of 2000 columns");
 }
 

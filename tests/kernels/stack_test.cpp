@@ -101,7 +101,7 @@ double mismatch(const std::vector<float>& found, const at::Tensor& expected) {
 
 std::vector<std::pair<ml::Design, int>> designs_and_inputs() {
   const ml::Design swish{
-      model::Reading::whole,
+      model::StepKind::whole,
       {{LayerKind::jitter}, {LayerKind::dense, 17, Activation::swish}, {LayerKind::dense, 1}}};
   return {{ml::cnn_lstm_design(), 6},
           {ml::cnn_lstm_design(32, 32), 9},
@@ -130,7 +130,7 @@ TEST(Stack, OutputsAndGradientsMatchAutogradWhateverThePadding) {
     const std::vector<float> weights = kernels::initial_weights(stack, 3);
     const at::Tensor exact = at::tensor(weights).to(at::kDouble).requires_grad_();
     const at::Tensor outputs =
-        reference_outputs(stack, exact, data, design.reading == model::Reading::yearly);
+        reference_outputs(stack, exact, data, design.step_kind == model::StepKind::yearly);
     (outputs - at::tensor(data.targets)).square().mean().backward();
     EXPECT_LT(mismatch(kernels::predict(stack, weights.data(), data), outputs), 1e-4) << inputs;
     EXPECT_LT(mismatch(gradient_of(stack, weights, data), exact.grad()), 1e-5) << inputs;
@@ -160,7 +160,7 @@ TEST(Stack, AReluCellDoesNotBlowUp) {
 }
 
 TEST(Stack, DropoutKeepsTheMeanAndDropsItsShare) {
-  const ml::Design design{model::Reading::whole,
+  const ml::Design design{model::StepKind::whole,
                           {{LayerKind::dropout, 0, Activation::linear, 0.2F}, {LayerKind::dense, 1}}};
   model::Sequences data = random_sequences(design, 2, 4000);
   data.constant_values.assign(8000, 1);

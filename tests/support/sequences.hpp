@@ -9,13 +9,13 @@ namespace mesolith::tests {
 /// steps.
 inline model::Sequences random_sequences(const ml::Design& design, int rows, int inputs,
                                          int most_years = 12) {
-  using model::Reading;
+  using model::StepKind;
   model::Random random(7);
-  const bool yearly = design.reading == Reading::yearly;
+  const bool yearly = design.step_kind == StepKind::yearly;
   model::Sequences data = yearly ? model::Sequences{inputs - 5, 5, 5}
-                          : design.reading == Reading::whole
+                          : design.step_kind == StepKind::whole
                               ? model::Sequences{inputs}
-                              : model::Sequences{0, design.reading == Reading::singly ? 1 : 2, 1};
+                              : model::Sequences{0, design.step_kind == StepKind::singly ? 1 : 2, 1};
   for (int row = 0; row < rows; ++row) {
     const int steps = data.steps.emplace_back(yearly               ? 1 + random.below(most_years)
                                               : data.constants > 0 ? 1
