@@ -106,9 +106,13 @@ def main() -> None:
         return
     cores = len(os.sched_getaffinity(0))
     print(f"Seconds for {EPOCHS} epochs of {ROWS} rows, on {cores} cores")
-    print("network, Keras, Keras with XLA, PyTorch, Mesolith alone, Mesolith in folds, gain alone, gain in folds")
+    print(
+        "network, Keras, Keras with XLA, PyTorch, Mesolith alone, Mesolith in folds, gain alone, gain in folds"
+    )
     for network in NETWORKS:
-        peers = [seconds_of(sys.executable, __file__, peer, network) for peer in ["keras", "keras-xla", "torch"]]
+        peers = [
+            seconds_of(sys.executable, __file__, peer, network) for peer in ["keras", "keras-xla", "torch"]
+        ]
         ours = [seconds_of(PROGRAM, "cpu", network, ROWS, EPOCHS, count) / count for count in (1, 2 * cores)]
         figures = [*peers, *ours, *(min(peers) / seconds for seconds in ours)]
         print(network, *(f"{figure:.3g}" for figure in figures), sep=", ", flush=True)

@@ -11,11 +11,21 @@ namespace {
 using model::InputError;
 using Values = std::vector<double>;
 
+constexpr std::array quantities_read{"mix",    "specimen", "age",         "time",        "cycles",
+                                     "load",   "diameter", "height",      "strip",       "side",
+                                     "size",   "strength", "temperature", "deformation", "strain",
+                                     "length", "mass",     "frequency",   "modulus"};
+
 /// A table of readings, and the sizes given beside it.
 class Bench {
  public:
   Bench(const LabOptions& options, const io::TableOptions& reading) : table(options.table, reading, {"mix"}) {
-    table.require_rows(model::counting(table.width()));
+    std::vector<int> used = model::counting(table.width());
+    std::erase_if(used, [&](int column) {
+      return std::none_of(quantities_read.begin(), quantities_read.end(),
+                          [&](const char* word) { return io::has_word(table.name(column), word); });
+    });
+    table.require_rows(used);
     for (const std::string& text : options.constants) {
       const auto [name, value] = io::assignment_of(text, "--with");
       if (!(io::number_of(value).value_or(0) > 0) || table.find({name}) >= 0)

@@ -28,6 +28,8 @@ void LearningOutput::describe(const io::Rows& rows) {
     summary["features"][column.name] =
         column.levels.empty() ? model::role_names[static_cast<int>(column.role)] : "category";
   for (const std::string& name : rows.data.climate_names) summary["features"][name] = "climate";
+  if (const int age = rows.data.column_of(model::Role::age); age >= 0)
+    summary["age"] = rows.data.columns[age].name;
   summary["synthetic"] = synthetic_ = rows.origin.synthetic;
   if (synthetic_) warn("These results come from synthetic data, and say nothing about real concrete.");
 }
@@ -45,7 +47,10 @@ void LearningOutput::write(const std::string& name, io::Sheet sheet) const {
 
 void LearningOutput::finish(const std::string& headlines) {
   report(page);
-  Output::finish(headlines + warnings_);
+  const std::string target = summary["target"];
+  Output::finish(model::text("Target: ", target.empty() ? "none" : target,
+                             "; group: ", summary["group"].get<std::string>(),
+                             "; age: ", summary.value("age", "none"), '\n', headlines, warnings_));
 }
 
 std::string LearningOutput::quantity() const {

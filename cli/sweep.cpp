@@ -80,7 +80,7 @@ class Members {
       if (!earlier.empty() && earlier.value("member", Json()) != own)
         throw InputError(folder(i).string(),
                          " holds the results of another case; choose another -o, or pass --overwrite");
-      if (earlier.empty()) found.push_back(i);
+      if (earlier.empty() || fs::exists(folder(i) / failure_name)) found.push_back(i);
     }
     if (fault && !any_sound) std::rethrow_exception(fault);
     return found;
@@ -183,7 +183,7 @@ bool extends_earlier(const CommonOptions& common, const Members& members) {
   for (const jobs::Member& member : members.list) names.insert(member.name);
   // A run that was killed as it moved its files in leaves them without a summary.
   if (earlier.is_null())
-    return !fs::exists(common.output / "summary.json") && fs::exists(common.output / "sweep.h5");
+    return !fs::exists(common.output / "summary.json") && fs::exists(common.output / "members.csv");
   return std::all_of(earlier.begin(), earlier.end(), [&](const Json& name) { return names.contains(name); });
 }
 

@@ -45,7 +45,7 @@ Climate::Climate(const Path& path, const TableOptions& options, Cells variables,
   }
   for (int row = 0; row < table.rows(); ++row) {
     if (!is_year(years[row])) throw InputError(table.place(row, year_column), " is not a year");
-    std::vector<double>& year = years_[plain_name(regions[row])][static_cast<int>(years[row])];
+    std::vector<double>& year = years_[lower_case(regions[row])][static_cast<int>(years[row])];
     if (!year.empty())
       throw InputError(table.place(row, year_column), " comes twice", region_column >= 0 ? " for " : "",
                        regions[row]);
@@ -72,7 +72,7 @@ void Climate::join(model::Dataset& data, const Cells& regions, const std::vector
   data.climate_names = names_;
   // Rows of one region share its years.
   std::map<std::string, std::pair<int, int>> spans;
-  const auto region_of = [&](int row) { return by_region() ? plain_name(regions[row]) : ""; };
+  const auto region_of = [&](int row) { return by_region() ? lower_case(regions[row]) : ""; };
   for (int row = 0; row < data.rows(); ++row) {
     const std::string place = model::text(rows.origin(), ": row ", rows.row_number(row));
     const auto found = years_.find(region_of(row));

@@ -118,7 +118,12 @@ ColumnPlan training_plan(const Table& table, Subject subject, const ColumnChoice
     return column == plan.target || (!listed.empty() && !listed.contains(column));
   });
   const bool dated = plan.built >= 0 && plan.inspected >= 0;
-  const int age = chosen(table, choices.age, free,
+  std::vector<int> times = free;
+  // Carbonation counts from the end of curing.
+  std::erase_if(times, [&](int column) {
+    return subject == Subject::carbonation && has_any(table.name(column), {"curing", "cure"});
+  });
+  const int age = chosen(table, choices.age, times,
                          dated ? Words{"age"} : Words{"age", "service", "time", "years", "days"}, "--age");
   const int cycles = subject == Subject::strength
                          ? chosen(table, choices.cycles, free, {"cycles", "cycle"}, "--cycles")

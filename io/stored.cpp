@@ -46,9 +46,9 @@ void visit_numbers(auto& surrogate, const auto& visit) {
 
 using LossTerms = decltype(model::LossRecord::terms);
 
-/// 53 bits, which a double holds exactly.
+/// 53 bits, which a double holds exactly. The suffix is part of the format.
 double digest(const std::string& text) {
-  return static_cast<double>(std::hash<std::string>()(text + MESOLITH_VERSION) >> 11U);
+  return static_cast<double>(std::hash<std::string>()(text + "0.1.0") >> 11U);
 }
 
 auto writer(Hdf5File& file) {
@@ -194,7 +194,7 @@ std::pair<model::SolveProgress, model::Checkpoint> read_checkpoint(const Path& p
   return Hdf5File::open(path, checkpoint_format, checkpoint_version, [&](const Hdf5File& file) {
     if (file.get<double>("identity") != digest(identity)) {
       throw model::InputError(path.string(),
-                              " is from another case, section or Mesolith; repeat the first command, or "
+                              " is from another case or section; repeat the first command, or "
                               "start anew with --overwrite");
     }
     const auto steps = file.read<int>("losses/step");

@@ -104,7 +104,7 @@ Table::Table(const Path& path, const TableOptions& options, const Cells& expecte
   if (!fault.empty()) throw InputError(origin_, ": row ", all.size(), " ", fault);
   if (header.score == 0)
     throw InputError(origin_, " needs a header row, with commas, semicolons or tabs between its names");
-  names_ = all[header.row];
+  names_ = headers_ = all[header.row];
   units_.resize(names_.size());
   for (std::size_t row = header.row + 1; row < all.size(); ++row) {
     Cells& cells = all[row];
@@ -239,8 +239,8 @@ double Table::factor(int column, std::string_view unit) const {
   if (wanted == nullptr && (unit.empty() || given == nullptr)) return given != nullptr ? given->size : 1;
   if (given != nullptr && (wanted == nullptr || given->base != wanted->base))
     throw InputError(origin_, ": column ", name(column), " cannot be in ", given->name);
-  // The last word counts, as in "depth in mm" and "28 day strength (psi)".
-  const std::string plain = plain_name(name(column));
+  // The last word of the file's own header counts, as in "depth in mm" and "28 day strength (psi)".
+  const std::string plain = plain_name(headers_[column]);
   const std::string word = model::text(' ', plain.substr(plain.rfind('_') + 1), ' ');
   for (const Unit& stated : units) {
     if (given != nullptr || stated.base != wanted->base ||

@@ -87,7 +87,8 @@ class Table {
   std::string origin_;
   char separator_ = ',';
   bool skip_incomplete_;
-  Cells names_;
+  /// As they are read, and as the file has them.
+  Cells names_, headers_;
   std::vector<const Unit*> units_;
   std::vector<Cells> rows_;
   std::vector<int> row_numbers_, skipped_;

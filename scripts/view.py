@@ -45,7 +45,9 @@ def main() -> None:
     _, width, _, height, _, _ = source.GetDataInformation().GetBounds()
     view = simple.GetActiveViewOrCreate("RenderView")
     limits = (0, summary["surface_concentration_mol_m3"])
-    bar = simple.GetScalarBar(colour_by(source, view, "concentration_mol_m3", "Viridis (matplotlib)", limits), view)
+    bar = simple.GetScalarBar(
+        colour_by(source, view, "concentration_mol_m3", "Viridis (matplotlib)", limits), view
+    )
     bar.Title, bar.ComponentTitle, bar.RangeLabelFormat = f"mol/m³ at {day:g} days", "", "%.0f"
     bar.TitleColor = bar.LabelColor = [0, 0, 0]
     scene = simple.GetAnimationScene()
@@ -54,7 +56,9 @@ def main() -> None:
     frame(view, day, (width / 2, height / 2), 0.55 * max(height, width / 1.2))
     simple.Render(view)
     if len(sys.argv) > 2:
-        simple.SaveScreenshot(sys.argv[2], view, ImageResolution=[1400, 900], FontScaling="Do not scale fonts")
+        simple.SaveScreenshot(
+            sys.argv[2], view, ImageResolution=[1400, 900], FontScaling="Do not scale fonts"
+        )
 
 
 if __name__ != "view":  # ParaView's own window does not call it "__main__" in every version.

@@ -72,6 +72,18 @@ TEST_F(Tables, OptionsRenameConvertAndSkip) {
   EXPECT_EQ(rows.skipped, std::vector{3});
 }
 
+TEST_F(Tables, ARenamedColumnKeepsTheUnitOfItsHeader) {
+  const auto rows = io::read_numbers(write("t.csv", "Depth (cm),age_years\n2,4\n"), {"depth_mm", "time_days"},
+                                     {.columns = {"depth_mm=Depth", "time_days=age"}});
+  EXPECT_EQ(rows.at(0).values, (std::vector<double>{20, 1461}));
+}
+
+TEST_F(Tables, CuringIsNotTheAgeOfCarbonation) {
+  source.subject = model::Subject::carbonation;
+  EXPECT_EQ(read("curing_age,exposure_time_days,depth\n28,730.5,4\n").data.values,
+            (std::vector<double>{28, 2}));
+}
+
 TEST_F(Tables, ClimateIsJoinedByRegionAndYear) {
   source.subject = model::Subject::carbonation;
   source.climate =
