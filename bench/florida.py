@@ -1,4 +1,4 @@
-"""Sets `mesolith erfc` beside the authors' fits of the Florida cores, and says why each core that differs does.
+"""Sets `mesolith erfc` beside the authors' fits of the Florida cores, and sorts the cores by how they differ.
 
 Usage: python bench/florida.py DATA_FOLDER
 """
@@ -63,7 +63,8 @@ def main() -> None:
         elif agrees[1]:
             verdict = "within 10 % with slices B and C at 1/8 and 3/8 inch"
         else:
-            verdict = f"{'ours' if closer else 'theirs'} fits closer; their D is {'in' if inside else 'out'}side our interval"
+            verdict = f"{'ours' if closer else 'theirs'} fits closer; "
+            verdict += f"their D is {'in' if inside else 'out'}side our interval"
         verdicts[verdict].append(core)
     for verdict, cores in verdicts.items():
         print(f"{len(cores)} cores, {verdict}: {', '.join(cores)}")

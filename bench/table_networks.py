@@ -23,7 +23,7 @@ Floats = NDArray[np.float32]
 
 
 def data_for(network: str) -> tuple[Floats, Floats, int]:
-    """Inputs, targets and the batch size. Years are padded to the longest, which is less than the paper's 100."""
+    """Inputs, targets and the batch size. Years are padded to the longest, not to the paper's 100."""
     random = np.random.default_rng(1)
     targets = random.random(ROWS, dtype=np.float32)
     if network != "carbonation":
@@ -106,9 +106,7 @@ def main() -> None:
         return
     cores = len(os.sched_getaffinity(0))
     print(f"Seconds for {EPOCHS} epochs of {ROWS} rows, on {cores} cores")
-    print(
-        "network, Keras, Keras with XLA, PyTorch, Mesolith alone, Mesolith in folds, gain alone, gain in folds"
-    )
+    print("network, Keras, Keras with XLA, PyTorch, ours alone, ours in folds, gain alone, gain in folds")
     for network in NETWORKS:
         peers = [
             seconds_of(sys.executable, __file__, peer, network) for peer in ["keras", "keras-xla", "torch"]
