@@ -13,7 +13,7 @@ bool is_year(double value) { return value == std::floor(value) && value >= 1000 
 
 }  // namespace
 
-Climate::Climate(const Path& path, const TableOptions& options, Cells variables, const Cells& trends)
+Climate::Climate(const Path& path, const TableOptions& options, const Cells& variables, const Cells& trends)
     : origin_(path.string()), has_scenario_(!trends.empty()) {
   Table table(path, options, {"year", "region"}, true);
   table.require_rows({});

@@ -12,7 +12,7 @@ class Climate {
  public:
   /// With no variables named, all other columns are taken. `trends` are NAME=CHANGE per year, after the last
   /// year.
-  Climate(const Path& path, const TableOptions& options, Cells variables, const Cells& trends);
+  Climate(const Path& path, const TableOptions& options, const Cells& variables, const Cells& trends);
 
   /// Gives each row its years from construction to its age, and on to `horizon_years`. Years after the
   /// table's last take the mean of its last ten, plus the trends. Throws InputError for an unknown region and

@@ -64,10 +64,11 @@ std::vector<double> ages_years(const Table& table, const ColumnPlan& plan, int p
 }
 
 std::vector<double> targets_of(const Table& table, int place, Subject subject, bool required) {
-  if (place < 0) return std::vector<double>(table.rows(), NAN);
+  std::vector<double> targets(table.rows(), NAN);
+  if (place < 0) return targets;
   const bool strength = subject == Subject::strength;
   const char* unit = strength ? "MPa" : "mm";
-  std::vector<double> targets = required ? table.numbers(place, unit) : table.numbers_or_gaps(place, unit);
+  targets = required ? table.numbers(place, unit) : table.numbers_or_gaps(place, unit);
   for (int row = 0; row < table.rows(); ++row) {
     if (targets[row] < 0) throw InputError(table.place(row, place), " cannot be negative");
     if (targets[row] > (strength ? most_strength_mpa : most_depth_mm)) {

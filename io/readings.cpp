@@ -35,7 +35,7 @@ struct Places {
   [[nodiscard]] std::vector<double> days(const Table& table, std::optional<double> given) const {
     if (given && time >= 0)
       throw InputError("both --days and the column ", table.name(time), " give the time");
-    if (given) return std::vector(table.rows(), *given);
+    if (std::vector<double> same(table.rows(), given.value_or(0)); given) return same;
     if (time >= 0 && plain_name(table.name(time)).find('_') == std::string::npos &&
         table.given_unit(time) == nullptr)
       throw InputError(table.origin(), ": column ", table.name(time), " has no unit; give it with --unit ",

@@ -41,6 +41,7 @@ class Team::State : public Ranks {
     MPI_Ibcast(&size, 1, MPI_INT, 0, team_, &request);
     for (int arrived = 0; MPI_Test(&request, &arrived, MPI_STATUS_IGNORE) == MPI_SUCCESS && arrived == 0;)
       std::this_thread::sleep_for(std::chrono::microseconds(200));
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
     bytes.resize(size);
     MPI_Bcast(bytes.data(), size, MPI_BYTE, 0, team_);
     return bytes;
