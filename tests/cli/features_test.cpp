@@ -116,6 +116,7 @@ TEST_F(Features, DamageGivesAFieldAndAFallingModulus) {
 
 TEST_F(Features, TheShippedCasesSolve) {
   for (const auto& file : std::filesystem::directory_iterator(source_root / "cases")) {
+    if (file.path().extension() != ".toml") continue;
     succeed({"solve", file.path(), "-o", "out", "--overwrite", "--set", "solver.tolerance=0.01"});
     EXPECT_GT(column("uptake.csv", "uptake_mol_m2").back(), 0) << file;
   }
