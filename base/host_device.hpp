@@ -7,3 +7,10 @@
 #else
 #define MESOLITH_POINTWISE inline __attribute__((always_inline))
 #endif
+
+/// Precedes such a template if some of its uses call host code, and are themselves called on the host alone.
+#ifdef __CUDACC__
+#define MESOLITH_MAY_CALL_HOST _Pragma("nv_exec_check_disable")
+#else
+#define MESOLITH_MAY_CALL_HOST
+#endif

@@ -7,8 +7,6 @@ endfunction()
 
 mesolith_benchmark(training_step mesolith_training)
 mesolith_benchmark(table_networks mesolith_networks)
-mesolith_benchmark(peak mesolith_kernels)
-target_compile_options(peak PRIVATE -march=native -DHWY_COMPILE_ONLY_STATIC)
 mesolith_benchmark(train_saved mesolith_training mesolith_validation)
 if(NOT MESOLITH_PINN_ONLY)
   mesolith_benchmark(same_mesh mesolith_verification mesolith_io mesolith_solver_libraries)

@@ -1,14 +1,16 @@
 // Solves a case, and saves what train_saved needs.
 
 #include <sstream>
+#include <utility>
 
 #include "base/archive.hpp"
 #include "bench/guarded.hpp"
 #include "bench/saved_problem.hpp"
 #include "io/case/case_reader.hpp"
 #include "io/case/geometry_file.hpp"
-#include "mesh/plane/grading.hpp"
-#include "pinn/design.hpp"
+#include "mesh/plane/feature_mesh.hpp"
+#include "pinn/guides.hpp"
+#include "pinn/times.hpp"
 #include "solver/solve.hpp"
 
 namespace mesolith::bench {
@@ -19,13 +21,13 @@ void run(const std::vector<std::string>& arguments) {
   if (!input.source.file) throw base::InputError("the case needs a geometry.file");
   const model::Geometry geometry = io::read_geometry(*input.source.file);
   const model::Physics physics = physics_of(input, geometry);
-  pinn::check_trainable(physics, {}, input.training);
-  SavedProblem saved{{physics, mesh::feature_mesh(geometry, physics, {}, input.times_days, true),
-                      input.times_days, input.training},
-                     solver::solve({geometry, physics, input.times_days, pinn::sample_days(input.times_days),
-                                    input.solver_tolerance})};
-  saved.request.samples.push_back({saved.solution.mesh, std::move(saved.solution.samples)});
-  saved.solution.samples.clear();
+
+  const std::vector<double> days =
+      pinn::TrainingTimes(physics, input.times_days, model::Preset::features).sample_days();
+  SavedProblem saved{{.physics = physics, .output_days = input.times_days, .settings = input.training},
+                     solver::solve({geometry, physics, input.times_days, days, input.solver_tolerance})};
+  saved.request.samples.push_back({saved.solution.mesh, std::exchange(saved.solution.samples, {})});
+  saved.request.mesh = mesh::feature_mesh(geometry, saved.request, pinn::sample_guide(saved.request));
   std::ostringstream bytes;
   base::save(bytes, saved);
   io::write_text(arguments[2], bytes.str());

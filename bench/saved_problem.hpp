@@ -1,5 +1,8 @@
 #pragma once
 
+#include <fstream>
+
+#include "base/errors.hpp"
 #include "model/training.hpp"
 
 namespace mesolith::bench {
@@ -12,5 +15,11 @@ struct SavedProblem {
 
   MESOLITH_FIELDS(request, solution)
 };
+
+inline SavedProblem load_problem(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw base::InputError("cannot read ", path);
+  return base::load<SavedProblem>(file);
+}
 
 }  // namespace mesolith::bench

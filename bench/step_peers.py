@@ -1,7 +1,8 @@
 """The training step of both designs, for the frameworks that Mesolith is timed against.
 
 `Taylor` carries derivatives forward by hand, as the kernels do, which is the fastest way to write it in
-PyTorch or JAX. `Autograd` asks PyTorch for them, as most PINN scripts and DeepXDE do.
+PyTorch or JAX. `Autograd` asks PyTorch for them, as most PINN scripts and DeepXDE do. A jet is a list: the
+value, the derivatives in space, and in the interior the one by ln t and perhaps the Laplacian.
 """
 
 from collections.abc import Callable
@@ -16,21 +17,26 @@ FEATURES = 8
 
 
 class Points:
-    """One kind of point, as training_step.cpp saves it."""
+    """One kind of point, as training_step.cpp saves it. Arrays are by moment, and then by point."""
 
-    def __init__(self, table: Array, convert: Callable[[Array], Array], outputs: int) -> None:
-        self.inputs, self.normal = convert(table[:, :3]), convert(table[:, 3:5])
-        self.clock = convert(table[:, 2])
-        columns = [convert(table[:, i]) for i in range(5, 16)]
-        self.front, self.time, self.tau, self.weight, self.measured, self.share, self.penalty = columns[:7]
-        self.depth = columns[7:]
-        self.output = [convert(np.eye(outputs, dtype=np.float32)[table[:, i].astype(int)]) for i in (16, 24)]
-        self.ratio = [convert(table[:, i]) for i in (17, 25)]
-        self.nodes = [convert(table[:, i : i + 6].astype(np.int64)) for i in (18, 26)]
-        self.node_weights = [convert(table[:, i : i + 6, None]) for i in (32, 38, 44)]
+    def __init__(self, table: Array, moments: Array, convert: Callable[[Array], Array], outputs: int) -> None:
+        table, moments = table.reshape(len(moments), -1, 41), moments[:, None]
+        self.weight, self.share, self.penalty, self.measured = (convert(table[..., i]) for i in range(4))
+        self.output = [convert(np.eye(outputs, dtype=np.float32)[table[..., i].astype(int)]) for i in (4, 6)]
+        self.ratio = [convert(table[..., i]) for i in (5, 7)]
+        self.place = [convert(table[..., i]) for i in range(8, 12)]
+        self.node_weights = [convert(table[..., 11 + i : 29 : 3, None]) for i in range(3)]
+        self.nodes = [convert(table[..., i : i + 6].astype(np.int64)) for i in (29, 35)]
+        self.length, self.spread, self.rate = (convert(moments[..., i]) for i in range(3))
+        self.clock, self.scale = ([convert(moments[..., i + j]) for j in range(2)] for i in (3, 5))
+        self.modes = [convert(moments[..., 7 + i :: 2]) for i in range(2)]
 
 
 class Taylor:
+    """`expand(coefficients)` gives the nodes' features. Each framework sets its own sparse product."""
+
+    expand: Callable[[Array], Array]
+
     def __init__(
         self, folder: Path, paper: bool, xp: Any, convert: Callable[[Array], Array], hold: Any
     ) -> None:
@@ -39,20 +45,18 @@ class Taylor:
 
         self.paper, self.xp, self.convert, self.hold = paper, xp, convert, hold
         self.layers = load("layers", 4).astype(int)
-        constants = load("constants", 8)[0].tolist()
-        self.tau, self.tau_power, self.rate, self.clock_power, self.mean_ratio = constants[:5]
-        self.width, self.data_weight = constants[5], constants[7]
-        self.scale = convert(np.array([2 / constants[5], 2 / constants[6], 2], dtype=np.float32))
-        self.points = [Points(load(f"points{kind}", 50), convert, self.layers[-1][2]) for kind in range(6)]
+        self.tau, self.mean_ratio, self.data_weight, *self.per_mm = load("constants", 5)[0].tolist()
+        self.points = {
+            kind: Points(load(f"points{kind}", 41), load(f"moments{kind}", 23), convert, self.layers[-1][2])
+            for kind in range(6)
+            if (folder / f"points{kind}").exists()
+        }
         self.parameters, self.expected = (
             self.split(load(name, 1)[:, 0]) for name in ("parameters", "gradient")
         )
-        if not paper:
-            # The section is small, so a dense product is the quickest form of the sparse one.
-            rows, columns, values = load("expansion", 3).T
-            expansion = np.zeros((int(rows.max()) + 1, len(self.parameters[-1])), dtype=np.float32)
-            expansion[rows.astype(int), columns.astype(int)] = values
-            self.expansion = convert(expansion)
+        rows, columns, values = load("expansion", 3).T
+        self.expansion = rows.astype(np.int64), columns.astype(np.int64), values
+        self.node_count = int(rows.max(initial=0)) + 1
 
     def split(self, flat: Array) -> list[Array]:
         """Each layer's weights and bias, and last the features' coefficients if there are any."""
@@ -66,7 +70,6 @@ class Taylor:
         ]
 
     def network(self, parameters: list[Array], jets: list[Array]) -> list[Array]:
-        """Takes the value, up to three first derivatives, and the Laplacian in the first two."""
         for layer in range(len(self.layers)):
             if layer:
                 value = self.xp.tanh(jets[0])
@@ -78,77 +81,95 @@ class Taylor:
             jets[0] = jets[0] + parameters[2 * layer + 1]
         return jets
 
-    def inputs(self, parameters: list[Array], points: Points, channels: int, on_edge: bool) -> list[Array]:
-        xp, zero = self.xp, 0 * points.clock
-        if self.paper:
-            along_normal = xp.stack([points.normal[:, 0], points.normal[:, 1], zero], 1)
-            axes = [xp.stack([zero + (axis == i) for i in range(3)], 1) for axis in range(4)]
-            slopes = [along_normal] * 2 if on_edge else axes
-            return [points.inputs * self.scale - 1] + [slope * self.scale for slope in slopes[: channels - 1]]
-        table = self.expansion @ parameters[-1]
-        here = table[points.nodes[0]]
-        nodal = [here, here, table[points.nodes[1]] if on_edge else here][:channels]
-        features = [
-            (weights * values).sum(1) for weights, values in zip(points.node_weights, nodal, strict=False)
-        ]
-        features.append(xp.zeros_like(features[0]))
-        squash = 1 / (1 + points.depth[0])
-        depths = [2 - 4 * squash] + [4 * squash**2 * slope for slope in points.depth[1:]]
-        clocks = [2 * points.clock - 1, zero, zero, zero + 2]
-        return [xp.hstack([features[i], xp.stack([clocks[i], depths[i]], 1)]) for i in range(channels)]
-
-    def read_out(self, jets: list[Array], points: Points, side: int) -> list[Array]:
-        own = [(jet * points.output[side]).sum(1) for jet in jets]
-        if self.paper:
-            return own
-        n = [jet[:, 0] + 0.1 * part for jet, part in zip(jets, own, strict=True)]
-        stretch = self.xp.exp(n[0])
-        z = stretch * points.depth[0]
-        c = self.xp.exp(-z * (1.1 + 0.76 * z))
-        return [c] + [
-            -(1.1 + 1.52 * z) * c * (stretch * points.depth[i] + z * n[i]) for i in range(1, len(n))
-        ]
-
-    def fields(self, parameters: list[Array], kind: int, channels: int) -> list[list[Array]]:
-        """The field's channels on each side of the points."""
+    def inputs(self, table: Array, kind: int) -> list[list[Array]]:
+        """Jets of the coordinates and the clock; or of the clock, the scaled depth and the features' sum."""
         points = self.points[kind]
-        jets = self.network(parameters, self.inputs(parameters, points, channels, kind in (INTERFACE, WALL)))
-        return [self.read_out(jets, points, side) for side in range(2 if kind == INTERFACE else 1)]
+        zero = 0 * points.weight
+        clock = [zero + points.clock[0], zero, zero, zero + points.clock[1], zero]
+        if self.paper:
+            channels = {INTERIOR: 5, INTERFACE: 2, WALL: 2}.get(kind, 1)
+            jets = []
+            for axis, size in enumerate(self.per_mm):
+                slopes = [zero + (axis == i) for i in range(4)] if channels == 5 else [points.place[2 + axis]]
+                jets.append([2 * size * points.place[axis] - 1] + [2 * size * slope for slope in slopes])
+            return [jet[:channels] for jet in [*jets, clock]]
+        # Each node's features are summed first, which is quicker here than the kernels' order.
+        groups = self.xp.arange(len(points.weight), device=self.device_of(table))[:, None, None]
+        value, change = (modes[:, 0] @ table.T for modes in points.modes)
+        here = value[groups, points.nodes[0]]
+        nodal = [here, here, here if kind == INTERIOR else value[groups, points.nodes[1]]]
+        summed = [
+            (weights[..., 0] * at).sum(-1) for weights, at in zip(points.node_weights, nodal, strict=True)
+        ]
+        depth = [points.scale[0] * part for part in points.place[:3]]
+        if kind == INTERIOR:
+            summed.append((points.node_weights[0][..., 0] * change[groups, points.nodes[0]]).sum(-1))
+            depth.append(points.scale[1] * points.place[0])
+        return [clock[: len(depth)], depth, summed]
+
+    def device_of(self, array: Array) -> Any:
+        return getattr(array, "device", None) if self.xp.__name__ == "torch" else None
+
+    def read_out(self, parameters: list[Array], kind: int, inputs: list[list[Array]]) -> list[list[Array]]:
+        """The field's jet on each side of the points."""
+        xp, points = self.xp, self.points[kind]
+        if not self.paper:
+            clock, depth, summed = inputs
+            squash = 1 / (1 + depth[0])
+            inputs = [clock, [2 - 4 * squash] + [4 * squash**2 * slope for slope in depth[1:]]]
+        jets = self.network(parameters, [xp.stack(channel, -1) for channel in zip(*inputs, strict=True)])
+        sides = []
+        for output in points.output[: 2 if kind == INTERFACE else 1]:
+            own = [(jet * output).sum(-1) for jet in jets]
+            if self.paper:
+                sides.append(own)
+                continue
+            n = [jet[..., 0] + 0.1 * part for jet, part in zip(jets, own, strict=True)]
+            stretch = xp.exp(n[0])
+            z = stretch * depth[0]
+            front, envelope = xp.exp(-z * (1.1 + 0.76 * z)), xp.exp(-(depth[0] ** 2) / 2)
+            sides.append(
+                [front + envelope * summed[0]]
+                + [
+                    -(1.1 + 1.52 * z) * front * (stretch * depth[i] + z * n[i])
+                    + envelope * (summed[i] - depth[0] * depth[i] * summed[0])
+                    for i in range(1, len(n))
+                ]
+            )
+        return sides
+
+    def fields(self, parameters: list[Array], table: Array, kind: int) -> list[list[Array]]:
+        return self.read_out(parameters, kind, self.inputs(table, kind))
 
     def sink(self, c: list[Array]) -> Array:
         points = self.points[INTERIOR]
-        return (
-            self.clock_power * points.clock * c[3] + self.rate * points.time / self.tau_power * c[0]
-        ) / points.tau
+        return (c[3] + points.rate * c[0]) / points.spread
 
     def paper_loss(self, parameters: list[Array]) -> Array:
-        (c,) = self.fields(parameters, INTERIOR, 5)
-        here, there = self.fields(parameters, INTERFACE, 2)
-        edge = self.points[INTERFACE]
+        fields = {kind: self.fields(parameters, None, kind) for kind in self.points}
+        (c,), (here, there), edge = fields[INTERIOR], fields[INTERFACE], self.points[INTERFACE]
         errors = [
-            self.tau * (self.sink(c) - self.points[INTERIOR].ratio[0] * c[4]),
-            here[0] - there[0],
-            edge.front * (edge.ratio[0] * here[1] - edge.ratio[1] * there[1]),
-            self.points[WALL].front * self.fields(parameters, WALL, 2)[0][1],
-            self.fields(parameters, EXPOSED, 1)[0][0] - 1,
-            self.fields(parameters, INITIAL, 1)[0][0],
+            (INTERIOR, self.tau * (self.sink(c) - self.points[INTERIOR].ratio[0] * c[4])),
+            (INTERFACE, here[0] - there[0]),
+            (INTERFACE, edge.length * (edge.ratio[0] * here[1] - edge.ratio[1] * there[1])),
+            (WALL, self.points[WALL].length * fields[WALL][0][1]),
+            (EXPOSED, fields[EXPOSED][0][0] - 1),
+            (INITIAL, fields[INITIAL][0][0]),
+            (DATA, self.data_weight**0.5 * (fields[DATA][0][0] - self.points[DATA].measured)),
         ]
-        misfit = self.fields(parameters, DATA, 1)[0][0] - self.points[DATA].measured
-        return sum((error**2).mean() for error in errors) + self.data_weight * (misfit**2).mean()
+        return sum((self.points[kind].weight * error**2).sum() for kind, error in errors)
 
     def default_loss(self, parameters: list[Array]) -> Array:
-        inner, edge, data = self.points[INTERIOR], self.points[INTERFACE], self.points[DATA]
-        (c,) = self.fields(parameters, INTERIOR, 4)
+        inner, edge, table = self.points[INTERIOR], self.points[INTERFACE], self.expand(parameters[-1])
+        (c,) = self.fields(parameters, table, INTERIOR)
         energy = self.hold(self.sink(c)) * c[0] + inner.ratio[0] * (c[1] ** 2 + c[2] ** 2) / 2
-        here, there = self.fields(parameters, INTERFACE, 3)
+        here, there = self.fields(parameters, table, INTERFACE)
         jump = here[0] - there[0]
         flux = edge.share * edge.ratio[0] * here[1] + (1 - edge.share) * edge.ratio[1] * there[2]
         nitsche = self.hold(jump) * (flux + edge.penalty * jump) - self.hold(flux) * jump
-        misfit = self.fields(parameters, DATA, 1)[0][0] - data.measured
-        weak = (inner.weight * inner.front * energy).sum() + (edge.weight * edge.front * nitsche).sum()
-        return (
-            weak / self.mean_ratio + self.data_weight * (data.weight / data.front * misfit**2).sum()
-        ) / self.width
+        weak = (inner.weight * inner.length * energy).sum() + (edge.weight * edge.length * nitsche).sum()
+        misfit = (inner.weight / inner.length * (c[0] - inner.measured) ** 2).sum()
+        return weak / self.mean_ratio + self.data_weight * misfit
 
     def loss(self, parameters: list[Array]) -> Array:
         return self.paper_loss(parameters) if self.paper else self.default_loss(parameters)
@@ -159,24 +180,20 @@ class Autograd(Taylor):
 
     slope: Callable[[Array, Array, int], Array]
 
-    def fields(self, parameters: list[Array], kind: int, channels: int) -> list[list[Array]]:
-        points = self.points[kind]
-        jets = self.inputs(parameters, points, min(channels, 4), kind in (INTERFACE, WALL))
+    def fields(self, parameters: list[Array], table: Array, kind: int) -> list[list[Array]]:
+        jets = self.inputs(table, kind)
+        channels, weight = len(jets[0]), self.points[kind].weight
         if channels == 1:
-            return [self.read_out(self.network(parameters, jets), points, 0)]
+            return self.read_out(parameters, kind, jets)
         # The inputs are linear in this variable, with the same slopes as in space and time.
-        variable = self.xp.zeros_like(points.inputs).requires_grad_()
-        inputs = jets[0] + sum(variable[:, i, None] * jet for i, jet in enumerate(jets[1:]))
-        outputs = self.network(parameters, [inputs])
+        variable = weight.new_zeros((weight.numel(), 3), requires_grad=True)
+        shift = variable.view(*weight.shape, 3)
+        moved = [[jet[0] + sum(shift[..., i] * slope for i, slope in enumerate(jet[1:4]))] for jet in jets]
         sides = []
-        for side in range(2 if kind == INTERFACE else 1):
-            depth = points.depth
-            points.depth = [depth[0] + sum(variable[:, i] * slope for i, slope in enumerate(depth[1:]))]
-            (c,) = self.read_out(outputs, points, side)
-            points.depth = depth
-            field = [c] + [self.slope(c, variable, i) for i in range(len(jets) - 1)]
-            sides.append(
-                field
-                + ([sum(self.slope(field[1 + i], variable, i) for i in range(2))] if channels == 5 else [])
-            )
+        for (c,) in self.read_out(parameters, kind, moved):
+            flat = c.flatten()
+            field = [flat] + [self.slope(flat, variable, i) for i in range(min(channels, 4) - 1)]
+            if channels == 5:
+                field.append(sum(self.slope(field[1 + i], variable, i) for i in range(2)))
+            sides.append([part.view_as(c) for part in field])
         return sides

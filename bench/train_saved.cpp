@@ -1,8 +1,5 @@
 // Trains a saved problem, and prints the time and the error against the FEM, then the rate of evaluation.
 
-#include <fstream>
-
-#include "base/archive.hpp"
 #include "base/progress.hpp"
 #include "base/random.hpp"
 #include "bench/guarded.hpp"
@@ -30,9 +27,7 @@ double points_per_second(const model::Surrogate& surrogate) {
 }
 
 void run(const std::vector<std::string>& arguments) {
-  std::ifstream file(arguments[1], std::ios::binary);
-  if (!file) throw base::InputError("cannot read ", arguments[1]);
-  auto [request, solution] = base::load<SavedProblem>(file);
+  auto [request, solution] = load_problem(arguments[1]);
   const bool paper = arguments[3] == "paper";
   request.settings.preset = paper ? model::Preset::paper : model::Preset::features;
   request.settings.steps = std::stoi(arguments[4]);

@@ -1,5 +1,5 @@
-// Times whole training steps: sampling, forward, backward and Adam. It prints the time as JSON, and saves as
-// raw arrays all that a peer needs to take the same step.
+// Times whole training steps on a saved problem: forward, backward and Adam. It prints the time as JSON, and
+// saves as raw arrays all that a peer needs to take the same step.
 
 #include <algorithm>
 #include <filesystem>
@@ -10,56 +10,59 @@
 #include "base/errors.hpp"
 #include "base/progress.hpp"
 #include "bench/guarded.hpp"
-#include "kernels/pinn/losses.hpp"
+#include "bench/saved_problem.hpp"
+#include "kernels/device/tensors.hpp"
 #include "pinn/design.hpp"
-#include "pinn/optimiser.hpp"
 #include "pinn/training.hpp"
-#include "tests/support/layered_section.hpp"
+#include "pinn/training_problem.hpp"
 
 namespace mesolith::bench {
 namespace {
 
 using Floats = std::vector<float>;
+using kernels::Kind;
+using kernels::Rows;
+using kernels::tile_points;
 
-double median_step_seconds(pinn::Optimiser& optimiser) {
-  constexpr int steps_per_round = 5;
+/// The host waits for a GPU once in so many steps, as training does, and so do the peers.
+constexpr int steps_per_wait = 50;
+
+double median_step_seconds(kernels::Trainer& trainer, int steps) {
   std::vector<double> rounds;
-  std::uint32_t step = 0;
   for (const base::Stopwatch total; rounds.size() < 3 || total.seconds() < 1;) {
     const base::Stopwatch watch;
-    for (int i = 0; i < steps_per_round; ++i) optimiser.step(++step, {1e-3, 1e-3});
-    // This also waits for the GPU.
-    if (!optimiser.finite()) throw base::NumericalError("the benchmark gave a NaN");
-    rounds.push_back(watch.seconds() / steps_per_round);
+    if (!std::isfinite(trainer.advance(steps)[0])) throw base::NumericalError("the benchmark gave a NaN");
+    rounds.push_back(watch.seconds() / steps);
   }
-  std::sort(rounds.begin(), rounds.end());
+  std::ranges::sort(rounds);
   return rounds[rounds.size() / 2];
 }
 
 /// One point, in the order of `Points` in step_peers.py.
-void add_point(Floats& table, const kernels::Problem& problem, kernels::Kind kind, int index) {
-  const kernels::View view = kernels::host_view(problem, nullptr);
-  const kernels::Sample sample = draw(view, {kind, problem.points[static_cast<int>(kind)], 0}, index);
-  const kernels::Frame frame = frame_of(view, sample);
-  const kernels::Pair position = position_of(view, sample.probes[0]);
-  const bool interface = kind == kernels::Kind::interface;
+void add_point(Floats& table, const kernels::Problem& problem, const kernels::Task& task, int point) {
+  const auto given = [&](int row) { return task.values[row * tile_points + point]; };
+  const bool paper = problem.constants.design == model::Preset::paper;
+  table.insert(table.end(), {given(Rows::weight), given(Rows::flux_share), given(Rows::penalty),
+                             task.targets == nullptr ? 0 : task.targets[point]});
+  for (int side = 0; side < 2; ++side) {
+    const float phase = given(Rows::phase + side);
+    table.insert(table.end(),
+                 {kernels::Outputs::phases + phase, problem.materials[static_cast<int>(phase)].ratio});
+  }
+  for (int row = 0; row < 21; ++row) table.push_back(!paper || row < 4 ? given(Rows::place + row) : 0);
+  for (int row = 0; row < 12; ++row)
+    table.push_back(
+        paper ? 0
+              : static_cast<float>(
+                    task.nodes[(task.kind == Kind::interface ? row : row % 6) * tile_points + point]));
+}
+
+void add_moment(Floats& table, const kernels::Moment& moment) {
   table.insert(table.end(),
-               {position[0], position[1], sample.clock, sample.probes[0].direction[0],
-                sample.probes[0].direction[1], frame.front_mm, frame.time, frame.tau_mm2, sample.weight,
-                kind == kernels::Kind::data ? problem.data[sample.item].concentration : 0,
-                interface ? problem.edges[sample.item].flux_share : 0,
-                interface ? problem.edges[sample.item].penalty : 0});
-  table.insert(table.end(), frame.depth.begin(), frame.depth.begin() + 4);
-  for (const kernels::Probe& probe : sample.probes) {
-    const kernels::CellData& cell = problem.cells[probe.cell];
-    table.insert(table.end(), {static_cast<float>(cell.output), cell.ratio});
-    table.insert(table.end(), cell.nodes.begin(), cell.nodes.end());
-  }
-  for (int channel = 0; channel < 3; ++channel) {
-    const kernels::Probe& probe = sample.probes[channel / 2];
-    const auto weights = node_weights(problem.cells[probe.cell], probe, channel);
-    table.insert(table.end(), weights.begin(), weights.end());
-  }
+               {moment.length_mm, moment.spread_mm2, moment.kinetics.rate, moment.inputs[0].value,
+                moment.inputs[0].slope, moment.scale.value, moment.scale.slope});
+  for (const kernels::Trend& weight : moment.corrections.items[0].weights)
+    table.insert(table.end(), {weight.value, weight.slope});
 }
 
 void save_step(const std::filesystem::path& folder, const kernels::Problem& problem, const Floats& parameters,
@@ -72,9 +75,8 @@ void save_step(const std::filesystem::path& folder, const kernels::Problem& prob
   save("parameters", parameters);
   save("gradient", gradient);
   const kernels::Constants& constants = problem.constants;
-  save("constants", {constants.middle.horizon_tau_mm2, constants.middle.tau_power,
-                     constants.middle.kinetics.rate, constants.clock_power, constants.mean_ratio,
-                     constants.size_mm[0], constants.size_mm[1], constants.data_weight});
+  save("constants", {constants.horizon_tau_mm2, constants.mean_ratio, constants.data_weight,
+                     constants.per_mm[0], constants.per_mm[1]});
   Floats table;
   for (const kernels::Layer& layer : std::span(problem.shape.layers).first(problem.shape.layer_count)) {
     for (const int number : {layer.offset, layer.inputs, layer.outputs, layer.output_stride})
@@ -88,50 +90,46 @@ void save_step(const std::filesystem::path& folder, const kernels::Problem& prob
     }
   }
   save("expansion", std::exchange(table, {}));
-  for (int kind = 0; kind < kernels::kind_count; ++kind) {
-    for (int i = 0; i < problem.points[kind]; ++i)
-      add_point(table, problem, static_cast<kernels::Kind>(kind), i);
-    save(base::text("points", kind), std::exchange(table, {}));
+  const kernels::View view = kernels::host_view(problem, nullptr);
+  int number = 0;
+  for (const kernels::Batch& batch : problem.batches) {
+    Floats moments;
+    for (int i = 0; i < batch.tiles_per_step; ++i) {
+      const kernels::Task task = task_of(view, 1, number++);
+      if (i % batch.tiles_per_moment == 0) add_moment(moments, *task.moment);
+      for (int point = 0; point < tile_points; ++point) add_point(table, problem, task, point);
+    }
+    save(base::text("points", static_cast<int>(batch.kind)), std::exchange(table, {}));
+    save(base::text("moments", static_cast<int>(batch.kind)), moments);
   }
-}
-
-/// The multiplications and additions of a step's matrix products, without padding.
-double product_flops(const kernels::Problem& problem) {
-  double rows = 0;
-  for (int kind = 0; kind < kernels::kind_count; ++kind) {
-    rows +=
-        1.0 * problem.points[kind] * channels_of(static_cast<kernels::Kind>(kind), problem.constants.paper);
-  }
-  double flops = 0;
-  for (int i = 0; i < problem.shape.layer_count; ++i) {
-    const int products = i == 0 && problem.constants.paper ? 2 : 3;
-    flops += 2 * products * rows * problem.shape.layers[i].inputs * problem.shape.layers[i].outputs;
-  }
-  return flops;
 }
 
 void run(const std::vector<std::string>& arguments) {
-  const bool on_gpu = arguments[1] == "cuda";
-  model::TrainingRequest request =
-      tests::layered_request(arguments[2] == "paper" ? model::Preset::paper : model::Preset::features,
-                             model::ReactionModel::first_order);
-  request.settings.points = std::stoi(arguments[3]);
+  model::TrainingRequest request = load_problem(arguments[1]).request;
+  if (request.physics.depleting() || !request.physics.every_law_is(&model::LawTraits::modal))
+    throw base::InputError("the peers take a first-order reaction and no further law");
+  const bool on_gpu = arguments[2] == "cuda";
+  request.settings.preset = arguments[3] == "paper" ? model::Preset::paper : model::Preset::features;
+  request.settings.points = std::stoi(arguments[4]);
   const kernels::Problem problem = pinn::training_problem(request, pinn::untrained_surrogate(request));
   Floats parameters = pinn::initial_parameters(problem, 1);
   for (int i = problem.shape.weight_count; i < problem.parameter_count(); ++i)
-    parameters[i] = 0.1F * std::sin(static_cast<float>(i));
+    parameters[i] = 0.01F * std::sin(static_cast<float>(i));
   kernels::choose_device(on_gpu ? model::Device::cuda : model::Device::cpu);
-  pinn::Optimiser optimiser(problem, parameters, on_gpu);
-  save_step(arguments[4], problem, parameters, optimiser.gradient(0));
-  std::cout << R"({"device": ")" << (on_gpu ? kernels::usable_gpu().description : kernels::simd_name())
-            << R"(", "flops": )" << product_flops(problem) << R"(, "seconds": )"
-            << median_step_seconds(optimiser) << "}\n";
+  const pinn::MakeTrainer make = on_gpu ? kernels::cuda_trainer : kernels::cpu_trainer;
+  save_step(arguments[5], problem, parameters, pinn::first_step(make, problem, parameters).gradient);
+  const int steps = on_gpu ? steps_per_wait : 5;
+  std::cout << R"({"device": ")" << kernels::device_name(on_gpu) << R"(", "points": )"
+            << std::ranges::find(problem.batches, Kind::interior, &kernels::Batch::kind)->tiles_per_step *
+                   tile_points
+            << R"(, "steps_per_wait": )" << steps << R"(, "seconds": )"
+            << median_step_seconds(*make(problem, {}, pinn::fresh_state(parameters)), steps) << "}\n";
 }
 
 }  // namespace
 }  // namespace mesolith::bench
 
 int main(int argc, char** argv) {
-  return mesolith::bench::guarded(argc, argv, 4, "cpu|cuda default|paper INTERIOR_POINTS FOLDER",
+  return mesolith::bench::guarded(argc, argv, 5, "FILE cpu|cuda default|paper INTERIOR_POINTS FOLDER",
                                   mesolith::bench::run);
 }

@@ -1,8 +1,8 @@
 """Times a training step in Mesolith and in its peers, side by side, and prints milliseconds.
 
-Each peer gets the same weights, points, precision and threads, and must first give the same gradient. Its
-points and their geometry are worked out once, while Mesolith's time includes doing that anew in every step.
-Peers that are not installed are left out.
+Each peer gets the same section, weights, points, precision and threads, and must first give the same
+gradient. All wait for the device equally seldom. JAX runs those steps as one `lax.scan`, and on a GPU PyTorch
+replays each whole step as a CUDA graph. Peers that are not installed are left out.
 """
 
 import argparse
@@ -21,9 +21,10 @@ from typing import Any
 
 import numpy as np
 import torch
-from step_peers import Array, Autograd, Taylor
+from step_peers import FEATURES, Array, Autograd, Taylor
 
-Step = Callable[[], object]
+# Takes so many steps, and waits for them.
+Steps = Callable[[int], object]
 
 
 def check(gradient: list[Array], expected: list[Array]) -> None:
@@ -35,23 +36,49 @@ def check(gradient: list[Array], expected: list[Array]) -> None:
 def torch_model(kind: type[Taylor], folder: Path, paper: bool, device: str) -> Any:
     model = kind(folder, paper, torch, lambda array: torch.tensor(array, device=device), torch.Tensor.detach)
     model.parameters = [torch.nn.Parameter(part) for part in model.parameters]
+    rows, columns, values = (torch.tensor(part, device=device) for part in model.expansion)
+    model.expand = lambda coefficients: coefficients.new_zeros((model.node_count, FEATURES)).index_add(
+        0, rows, values[:, None] * coefficients.index_select(0, columns)
+    )
     return model
 
 
-def torch_step(model: Taylor, loss: Callable[[list[Array]], Array]) -> Step:
-    check(list(torch.autograd.grad(loss(model.parameters), model.parameters)), model.expected)
-    optimiser = torch.optim.Adam(model.parameters, lr=1e-3, fused=True)
+def graph_of(step: Callable[[], None]) -> Callable[[], None]:
+    # PyTorch must have taken the step on a side stream before it can record it.
+    torch.cuda.synchronize()
+    with torch.cuda.stream(torch.cuda.Stream()):
+        for _ in range(3):
+            step()
+    torch.cuda.synchronize()
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        step()
+    return graph.replay
 
-    def step() -> object:
+
+def repeated(step: Callable[[], object], model: Taylor) -> Steps:
+    def steps(count: int) -> object:
+        for _ in range(count):
+            step()
+        return model.parameters[1][0].item()
+
+    return steps
+
+
+def torch_step(model: Taylor, loss: Callable[[list[Array]], Array]) -> Steps:
+    check(list(torch.autograd.grad(loss(model.parameters), model.parameters)), model.expected)
+    on_gpu = model.parameters[0].is_cuda
+    optimiser = torch.optim.Adam(model.parameters, lr=1e-3, fused=True, capturable=on_gpu)
+
+    def step() -> None:
         optimiser.zero_grad()
         loss(model.parameters).backward(inputs=model.parameters)
         optimiser.step()
-        return model.parameters[1][0].item()
 
-    return step
+    return repeated(graph_of(step) if on_gpu else step, model)
 
 
-def eager_autograd(folder: Path, paper: bool, device: str) -> Step:
+def eager_autograd(folder: Path, paper: bool, device: str) -> Steps:
     @functools.lru_cache(maxsize=1)
     def gradient(values: Array, variable: Array) -> Array:
         return torch.autograd.grad(values.sum(), variable, create_graph=True)[0]
@@ -61,20 +88,18 @@ def eager_autograd(folder: Path, paper: bool, device: str) -> Step:
     return torch_step(model, model.loss)
 
 
-def eager_taylor(folder: Path, paper: bool, device: str) -> Step:
+def eager_taylor(folder: Path, paper: bool, device: str) -> Steps:
     model = torch_model(Taylor, folder, paper, device)
     return torch_step(model, model.loss)
 
 
-def compiled(folder: Path, paper: bool, device: str) -> Step:
+def compiled(folder: Path, paper: bool, device: str) -> Steps:
     torch.compiler.reset()
     model = torch_model(Taylor, folder, paper, device)
-    return torch_step(
-        model, torch.compile(model.loss, dynamic=False, mode="reduce-overhead" if device == "cuda" else None)
-    )
+    return torch_step(model, torch.compile(model.loss, dynamic=False))
 
 
-def deepxde(folder: Path, paper: bool, device: str) -> Step:
+def deepxde(folder: Path, paper: bool, device: str) -> Steps:
     """DeepXDE's derivatives, model and optimiser step, with our loss as its data."""
     import deepxde as dde
 
@@ -89,35 +114,46 @@ def deepxde(folder: Path, paper: bool, device: str) -> Step:
     data.losses_train = lambda *_, **__: [peer.loss(peer.parameters)]
     model = dde.Model(data, network)
     model.compile("adam", lr=1e-3, verbose=0)
-    return lambda: (model.train_step(unused, unused, None), peer.parameters[1][0].item())
+    return repeated(lambda: model.train_step(unused, unused, None), peer)
 
 
-def jitted_jax(folder: Path, paper: bool, device: str) -> Step:
+def jitted_jax(folder: Path, paper: bool, device: str) -> Steps:
     import jax
     from jax.example_libraries import optimizers
 
     jax.config.update("jax_default_device", jax.devices(device)[0])
     jax.config.update("jax_default_matmul_precision", "float32")
     model = Taylor(folder, paper, jax.numpy, jax.numpy.asarray, jax.lax.stop_gradient)
+    rows, columns, values = (jax.numpy.asarray(part) for part in model.expansion)
+    model.expand = lambda coefficients: jax.ops.segment_sum(
+        values[:, None] * coefficients[columns], rows, model.node_count, indices_are_sorted=True
+    )
     start, update, parameters_of = optimizers.adam(1e-3)
     # As arguments, the points are not folded into the program as constants.
-    fields = [dict(vars(points)) for points in model.points]
+    fields = [dict(vars(points)) for points in model.points.values()]
 
     def gradient(parameters: list[Array], given: list[dict[str, Array]]) -> Any:
-        for points, values in zip(model.points, given, strict=True):
-            vars(points).update(values)
+        for points, own in zip(model.points.values(), given, strict=True):
+            vars(points).update(own)
         return jax.grad(model.loss)(parameters)
 
     check(jax.jit(gradient)(model.parameters, fields), model.expected)
-    advance = jax.jit(lambda state, given: update(1, gradient(parameters_of(state), given), state))
+
+    def scan(state: Any, given: list[dict[str, Array]], count: int) -> Any:
+        def step(state: Any, number: Array) -> tuple[Any, None]:
+            return update(number, gradient(parameters_of(state), given), state), None
+
+        return jax.lax.scan(step, state, jax.numpy.arange(count))[0]
+
+    advance = jax.jit(scan, static_argnums=2)
     state = start(model.parameters)
 
-    def step() -> object:
+    def steps(count: int) -> object:
         nonlocal state
-        state = advance(state, fields)
+        state = advance(state, fields, count)
         return jax.block_until_ready(state)
 
-    return step
+    return steps
 
 
 DESIGNS = ["paper", "default"]
@@ -130,61 +166,49 @@ PEERS = {
 }
 
 
-def median_seconds(step: Step) -> float:
+def median_step_seconds(steps: Steps, count: int) -> float:
     times: list[float] = []
-    while len(times) < 5 or sum(times[2:]) < 1:
+    while len(times) < 4 or sum(times[1:]) < 1:
         start = time.perf_counter()
-        step()
+        steps(count)
         times.append(time.perf_counter() - start)
-    return statistics.median(times[2:])
-
-
-def peak_flops(device: str, program: Path) -> float:
-    """The best rate of matrix products: PyTorch's, or on a CPU that of their inner loop alone."""
-    tensor = torch.rand(4096, 4096, device=device)
-    library = 2 * 4096**3 / median_seconds(lambda: (tensor @ tensor)[0, 0].item())
-    return (
-        library
-        if device == "cuda"
-        else max(library, float(subprocess.check_output([program.with_name("peak")])))
-    )
+    return statistics.median(times[1:]) / count
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", help="the built bench/training_step")
+    parser.add_argument("problem", help="a file from bench/save_problem")
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
-    parser.add_argument("--points", type=int, nargs="+", default=[1000, 100_000], help="interior points")
+    parser.add_argument("--points", type=int, nargs="+", default=[4096, 100_000], help="as pinn.points")
     parser.add_argument("--designs", choices=DESIGNS, nargs="+", default=DESIGNS)
     parser.add_argument("--peers", choices=PEERS, nargs="+", default=PEERS)
     options = parser.parse_args()
     os.environ["DDE_BACKEND"] = "pytorch"
     peers = {name: PEERS[name][1] for name in options.peers if importlib.util.find_spec(PEERS[name][0])}
-    peak = peak_flops(options.device, Path(options.program))
-    print(f"{torch.get_num_threads()} threads; matrix products peak at {peak / 1e9:.0f} GFLOP/s\n")
-    print(
-        "| Design | Points | Mesolith | Share of peak |", " | ".join(peers), "| Fastest peer over Mesolith |"
-    )
-    print("|---" * (5 + len(peers)) + "|")
+    print("| Design | Points | Mesolith |", " | ".join(peers), "| Fastest peer over Mesolith |")
+    print("|---" * (4 + len(peers)) + "|")
     for design in options.designs:
         for points in options.points:
             with tempfile.TemporaryDirectory() as folder:
-                ours = json.loads(
-                    subprocess.check_output([options.program, options.device, design, str(points), folder])
-                )
+                call = [options.program, options.problem, options.device, design, str(points), folder]
+                ours = json.loads(subprocess.check_output(call))
                 times = [
-                    median_seconds(peer(Path(folder), design == "paper", options.device))
+                    median_step_seconds(
+                        peer(Path(folder), design == "paper", options.device), ours["steps_per_wait"]
+                    )
                     for peer in peers.values()
                 ]
             cells = [
                 design,
-                points,
-                f"{1e3 * ours['seconds']:.2f}",
-                f"{100 * ours['flops'] / ours['seconds'] / peak:.0f} %",
+                ours["points"],
+                *(f"{1e3 * seconds:.2f}" for seconds in (ours["seconds"], *times)),
             ]
-            cells += [f"{1e3 * seconds:.2f}" for seconds in times] + [f"{min(times) / ours['seconds']:.1f}"]
-            print("|", " | ".join(map(str, cells)), "|", flush=True)
-    print(f"Mesolith ran on {ours['device']}.", file=sys.stderr)
+            print("|", " | ".join(map(str, cells)), f"| {min(times) / ours['seconds']:.1f} |", flush=True)
+    print(
+        f"Mesolith ran on {ours['device']}, and PyTorch on {torch.get_num_threads()} threads.",
+        file=sys.stderr,
+    )
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@
 #include "cli/workers.hpp"
 #include "jobs/libraries.hpp"
 #include "jobs/scheduler.hpp"
-#include "kernels/pinn/backend.hpp"
+#include "kernels/device/gpu.hpp"
 #include "pinn/design.hpp"
 
 namespace mesolith::cli {

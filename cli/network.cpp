@@ -3,8 +3,9 @@
 #include "analysis/least_squares.hpp"
 #include "base/statistics.hpp"
 #include "io/tables/measurements.hpp"
-#include "mesh/plane/grading.hpp"
+#include "mesh/plane/feature_mesh.hpp"
 #include "pinn/design.hpp"
+#include "pinn/guides.hpp"
 #include "pinn/range_samples.hpp"
 
 namespace mesolith::cli {
@@ -28,12 +29,25 @@ pinn::BoundedFit bounded_fit(const pinn::Misfits& misfits, int count, double lea
 model::TrainingRequest training_request(const model::Case& input, const model::Geometry& geometry,
                                         const model::Physics& physics, const model::Ranges& ranges) {
   pinn::check_trainable(physics, ranges, input.training);
-  return {
-      .physics = physics,
-      .mesh = mesh::feature_mesh(geometry, physics, ranges, input.times_days, !input.training.physics_only),
-      .output_days = input.times_days,
-      .settings = input.training,
-      .ranges = ranges};
+  model::TrainingRequest request{
+      .physics = physics, .output_days = input.times_days, .settings = input.training, .ranges = ranges};
+  request.mesh = mesh::feature_mesh(geometry, request, {});
+  return request;
+}
+
+model::TrainingResult train_network(model::TrainingRequest request, const model::Geometry& geometry,
+                                    Trainer& trainer,
+                                    const std::function<void(const model::Checkpoint&)>& keep) {
+  if (request.settings.preset == model::Preset::paper) return trainer.train(request, keep);
+  if (request.samples.empty()) {
+    const model::TrainingResult pilot =
+        trainer.train(pinn::pilot_of(request), [](const model::Checkpoint&) {});
+    request.mesh =
+        mesh::feature_mesh(geometry, request, pinn::network_guide(pilot.surrogate, request.output_days));
+  } else {
+    request.mesh = mesh::feature_mesh(geometry, request, pinn::sample_guide(request));
+  }
+  return trainer.train(request, keep);
 }
 
 pinn::Inversion invert(model::Case& input, const model::Geometry& geometry, const io::Path& readings,
@@ -50,7 +64,7 @@ pinn::Inversion invert(model::Case& input, const model::Geometry& geometry, cons
   const auto train = [&](const model::Physics& physics, const model::Ranges& ranges) {
     model::TrainingRequest request = training_request(input, geometry, physics, ranges);
     if (!input.training.physics_only) pinn::sample_ranges(request, input, geometry, fem.solver());
-    return trainer.train(request, [](const model::Checkpoint&) {});
+    return train_network(std::move(request), geometry, trainer, [](const model::Checkpoint&) {});
   };
   return pinn::invert(physics_of(input, geometry), ranges_of(input, geometry), rows,
                       {.train = train, .fit = bounded_fit});

@@ -12,6 +12,12 @@ namespace mesolith::cli {
 model::TrainingRequest training_request(const model::Case& input, const model::Geometry& geometry,
                                         const model::Physics& physics, const model::Ranges& ranges);
 
+/// Adapts the request's mesh, and trains. The mesh follows the FEM's samples, or without any, a short first
+/// training.
+model::TrainingResult train_network(model::TrainingRequest request, const model::Geometry& geometry,
+                                    Trainer& trainer,
+                                    const std::function<void(const model::Checkpoint&)>& keep);
+
 /// From a table of readings. The case is left with its ranges, and with the readings' times and depths among
 /// its outputs.
 pinn::Inversion invert(model::Case& input, const model::Geometry& geometry, const io::Path& readings,

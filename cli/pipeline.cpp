@@ -9,9 +9,9 @@
 #include "io/report/csv_output.hpp"
 #include "io/report/report.hpp"
 #include "jobs/signals.hpp"
-#include "pinn/design.hpp"
 #include "pinn/predictor.hpp"
 #include "pinn/range_samples.hpp"
+#include "pinn/times.hpp"
 #include "validation/comparison.hpp"
 
 namespace mesolith::cli {
@@ -107,10 +107,11 @@ class Pipeline {
     results_.physics = physics_of(input_, geometry_);
     if (input_.depths_mm.empty()) input_.depths_mm = default_depths_mm(results_.physics);
     if (command_ == Command::invert) return;
-    identity_ = io::resolved_case(input_) + io::read_text(file("geometry.json"));
+    const std::string section = io::read_text(file("geometry.json"));
+    identity_ = io::resolved_case(input_) + section;
     if (common_.resume)
-      std::tie(solve_progress_, training_progress_) =
-          io::read_checkpoint(output_.folder.checkpoint(), identity_);
+      std::tie(solve_progress_, training_progress_) = io::read_checkpoint(
+          output_.folder.checkpoint(), identity_, io::resolved_as_released(input_) + section);
     if (command_ < Command::train) return;
     request_ = training_request(input_, geometry_, results_.physics, ranges_of(input_, geometry_));
     request_->start = training_progress_;
@@ -128,14 +129,16 @@ class Pipeline {
     const model::Physics& physics = results_.physics;
     // A parametric network is sampled elsewhere, which leaves this solution unseen.
     const bool sampled = request_ && !input_.training.physics_only && request_->ranges.dimensions() == 0;
-    results_.solution =
-        fem_->solve({.geometry = geometry_,
-                     .physics = physics,
-                     .output_days = input_.times_days,
-                     .sample_days = sampled ? pinn::sample_days(input_.times_days) : std::vector<double>(),
-                     .tolerance = input_.solver_tolerance,
-                     .start = solve_progress_},
-                    [&](const model::SolveProgress& progress) { solve_progress_ = progress; });
+    results_.solution = fem_->solve(
+        {.geometry = geometry_,
+         .physics = physics,
+         .output_days = input_.times_days,
+         .sample_days =
+             sampled ? pinn::TrainingTimes(physics, input_.times_days, input_.training.preset).sample_days()
+                     : std::vector<double>(),
+         .tolerance = input_.solver_tolerance,
+         .start = solve_progress_},
+        [&](const model::SolveProgress& progress) { solve_progress_ = progress; });
     if (sampled) request_->samples.push_back({results_.solution.mesh, std::move(results_.solution.samples)});
 
     locator_.emplace(results_.solution.mesh, physics);
@@ -160,10 +163,11 @@ class Pipeline {
   void train() {
     if (request_->ranges.dimensions() > 0 && !input_.training.physics_only)
       pinn::sample_ranges(*request_, input_, geometry_, fem_->solver());
-    trained_ = trainer_->train(*request_, [&](const model::Checkpoint& checkpoint) {
-      training_progress_ = checkpoint;
-      keep_checkpoint();
-    });
+    trained_ =
+        train_network(std::move(*request_), geometry_, *trainer_, [&](const model::Checkpoint& checkpoint) {
+          training_progress_ = checkpoint;
+          keep_checkpoint();
+        });
     request_.reset();
   }
 
@@ -175,8 +179,7 @@ class Pipeline {
     const model::Field field = predictor.field(results_.solution.mesh, input_.times_days, ranges.nominal);
     comparison_ = validation::compare(field, results_.solution, physics);
     if (ranges.dimensions() > 0)
-      comparison_->relative_l2_across_ranges =
-          validation::errors_across_ranges(trained.surrogate, input_, geometry_, fem_->solver());
+      validation::compare_across_ranges(*comparison_, trained.surrogate, input_, geometry_, fem_->solver());
     results_.pinn = validation::at_nodes(field, results_.solution);
     pinn_profiles_ = analysis::profiles(field, *locator_, input_, physics.surface_mol_m3);
     io::write_text(file("pinn_profiles.csv"), io::profiles_csv(pinn_profiles_, input_));
@@ -227,9 +230,12 @@ class Pipeline {
     if (command_ == Command::run) report(resolved);
     output_.finish(headlines(summary_));
     if (comparison_ && !meets_tolerance(*comparison_, input_)) {
-      throw base::NumericalError("the PINN's relative L2 error of ", comparison_->worst_relative_l2(),
-                                 " misses pinn.tolerance = ", input_.pinn_tolerance.value_or(0),
-                                 "; its files are written, but do not rely on it. More pinn.steps may help");
+      throw base::NumericalError(
+          "the PINN misses pinn.tolerance = ", input_.pinn_tolerance.value_or(0),
+          ", with a relative L2 error of ", comparison_->worst_relative_l2(), " and a worst point of ",
+          comparison_->worst_point, " of c₀, which may be ", model::worst_point_allowance,
+          " times as large. Its files are written, but do not rely on it. More pinn.steps or "
+          "pinn.refinement may help");
     }
   }
 

@@ -95,7 +95,7 @@ bool is_outdated(const Json& summary, const model::Case& input) {
 }
 
 bool meets_tolerance(const model::Comparison& comparison, const model::Case& input) {
-  return comparison.worst_relative_l2() <= input.pinn_tolerance.value_or(std::numeric_limits<double>::max());
+  return comparison.meets(input.pinn_tolerance.value_or(std::numeric_limits<double>::infinity()));
 }
 
 Json pinn_summary(const model::TrainingResult& trained, const model::Comparison& comparison,

@@ -54,13 +54,13 @@ class Members {
   }
 
   /// A digest of all that the member's results depend on. Throws InputError if its case is faulty.
-  [[nodiscard]] std::string identity(int i) const {
+  [[nodiscard]] std::string identity(int i, decltype(&io::resolved_case) resolve = io::resolved_case) const {
     model::Case input = io::read_case(source(i));
     for (auto* file : {&input.source.file, &input.source.image}) {
       if (*file) *file = std::to_string(base::digest(io::read_input(**file)));
     }
-    return std::to_string(base::digest(
-        base::text(static_cast<int>(options_.task), options_.run.fields, io::resolved_case(input))));
+    return std::to_string(
+        base::digest(base::text(static_cast<int>(options_.task), options_.run.fields, resolve(input))));
   }
 
   /// Those among every `stride`th from `first` that have no results yet. Throws InputError if all have faulty
@@ -78,6 +78,8 @@ class Members {
         if (!fault) fault = std::current_exception();
       }
       const Json earlier = common_.overwrite ? Json::object() : summary_in(folder(i));
+      if (own != "faulty" && earlier.value("version", Json()) == "0.2.0")
+        own = identity(i, io::resolved_as_released);
       if (!earlier.empty() && earlier.value("member", Json()) != own)
         throw InputError(folder(i).string(),
                          " holds the results of another case; choose another -o, or pass --overwrite");

@@ -1,4 +1,4 @@
-add_library(mesolith_kernels pinn/cpu_backend.cpp pinn/problem.cpp device/product.cpp table/radial.cpp pinn/shape.cpp table/stack.cpp table/stack_cpu.cpp pinn/tiles.cpp)
+add_library(mesolith_kernels pinn/cpu_trainer.cpp pinn/problem.cpp device/product.cpp table/radial.cpp pinn/shape.cpp table/stack.cpp table/stack_cpu.cpp pinn/tiles.cpp)
 target_link_libraries(mesolith_kernels PUBLIC mesolith_model OpenMP::OpenMP_CXX hwy::hwy)
 # Otherwise a loop with a comparison of floats stays scalar.
 target_compile_options(mesolith_kernels PRIVATE -fno-trapping-math)

@@ -7,6 +7,6 @@ add_library(mesolith_mesh
   mesher.cpp sizing.cpp line/slab.cpp solid/box.cpp
   packing/compaction.cpp packing/convex.cpp packing/gradation.cpp packing/packing.cpp packing/particle.cpp
   packing/placement.cpp
-  plane/contours.cpp plane/grading.cpp plane/itz.cpp plane/noding.cpp plane/outlines.cpp plane/quadratic.cpp
+  plane/contours.cpp plane/feature_mesh.cpp plane/grading.cpp plane/itz.cpp plane/noding.cpp plane/outlines.cpp plane/quadratic.cpp
   plane/section_mesher.cpp plane/tracing.cpp plane/triangulation.cpp)
 target_link_libraries(mesolith_mesh PUBLIC mesolith_model PRIVATE CGAL::CGAL GEOS::geos_c)

@@ -35,11 +35,14 @@ struct SpecimenDamage {
   [[nodiscard]] bool failed() const { return modulus_retention <= 0.6; }
 };
 
+/// The worst point may be off by this many tolerances, as a share of c₀.
+constexpr double worst_point_allowance = 5;
+
 /// How far the PINN is from the FEM.
 struct Comparison {
   double relative_l2 = 0;
   std::vector<double> relative_l2_by_time;
-  /// The largest difference, as a share of c₀.
+  /// The largest difference, as a share of c₀, over the ranges too.
   double worst_point = 0;
   /// A parametric network's error at random values in its ranges.
   std::vector<double> relative_l2_across_ranges;
@@ -50,6 +53,9 @@ struct Comparison {
     for (const double error : relative_l2_across_ranges)
       worst = error > worst || std::isnan(error) ? error : worst;
     return worst;
+  }
+  [[nodiscard]] bool meets(double tolerance) const {
+    return worst_relative_l2() <= tolerance && worst_point <= worst_point_allowance * tolerance;
   }
 };
 

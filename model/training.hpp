@@ -2,7 +2,10 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <string>
+
 #include <string_view>
 #include <vector>
 
@@ -28,18 +31,23 @@ struct TrainingSettings {
   Preset preset = Preset::features;
   bool physics_only = false;
   std::int64_t seed = 1;
-  std::int64_t steps = 10'000;
-  /// Interior points a step. The other terms take fixed shares of this.
-  std::int64_t points = 4096;
+  std::int64_t steps = 1200;
+  /// Interior points a step. The default's whole quadrature is repeated until it has about as many.
+  std::int64_t points = 16'384;
+  /// Divides the edge lengths of the default's mesh.
+  std::optional<double> refinement;
   double interface_weight = 1;
   std::vector<Ingredient> without;
 
   [[nodiscard]] bool uses(Ingredient part) const {
     return std::count(without.begin(), without.end(), part) == 0;
   }
-  MESOLITH_FIELDS(preset, physics_only, seed, steps, points, interface_weight, without)
+  MESOLITH_FIELDS(preset, physics_only, seed, steps, points, refinement, interface_weight, without)
 };
 
+constexpr double usual_pinn_tolerance = 0.01;
+/// A history and ranges each leave more to learn.
+constexpr int longer_steps = 2400;
 constexpr int paper_steps = 15'000;
 constexpr int paper_points = 2048;
 
@@ -59,14 +67,25 @@ struct Surrogate {
   Ranges ranges;
   /// 0 if all phases share one output.
   int phase_outputs = 1;
+  int feature_banks = 1;
+  /// 1 if the features are also inputs of the layers.
+  int feature_inputs = 1;
+  /// The age of the thinnest front that the network resolves. It is 0 in the models of 0.2.0, whose features
+  /// correct nothing directly.
+  double youngest_days = 0;
+  /// If the exposure has few jumps, each starts a front of its own.
+  int jump_fronts = 0;
+  /// Its other changes are shared among fronts of so many fixed ages, from `youngest_days` to the horizon.
+  int history_fronts = 0;
   int hidden_layers = 0;
   int hidden_units = 0;
   std::vector<float> weights;
-  /// By active node, then by feature.
+  /// By bank, then by active node, then by feature.
   std::vector<float> features;
 
   MESOLITH_FIELDS(preset, physics, mesh, horizon_days, clock_power, mean_ratio, ranges, phase_outputs,
-                  hidden_layers, hidden_units, weights, features)
+                  feature_banks, feature_inputs, youngest_days, jump_fronts, history_fronts, hidden_layers,
+                  hidden_units, weights, features)
 };
 
 enum class Loss : int { residual, initial, boundary, interface_value, interface_flux, aluminate, data };
@@ -104,9 +123,12 @@ struct SampleSet {
   MESOLITH_FIELDS(mesh, snapshots, places)
 };
 
+/// Gives c / c₀ at some points, for each of several times. It shows a mesher where the field bends.
+using Guide = std::function<std::vector<std::vector<double>>(std::span<const Point>)>;
+
 struct TrainingRequest {
   Physics physics;
-  /// The network's own mesh, made from the geometry alone.
+  /// The network's own mesh.
   Mesh mesh;
   std::vector<double> output_days;
   TrainingSettings settings;

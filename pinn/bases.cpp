@@ -114,35 +114,67 @@ SparseRows transposed(const SparseRows& matrix, int columns) {
   return result;
 }
 
+/// The nodes of faces that are held at the outside value.
+std::vector<bool> held_nodes(const model::Surrogate& surrogate) {
+  std::vector<bool> held(surrogate.mesh.active_nodes);
+  for (const model::Edge& edge : active_edges(surrogate.mesh, surrogate.physics)) {
+    if (!edge.exposed || surrogate.physics.conditions.transfer_mm_s > 0) continue;
+    for (const int node : {edge.side, (edge.side + 1) % 3, 3 + edge.side})
+      held[surrogate.mesh.nodes_of(edge.cell)[node]] = true;
+  }
+  return held;
+}
+
 }  // namespace
 
 void add_bases(kernels::Problem& problem, const model::Surrogate& surrogate,
                const model::TrainingSettings& settings) {
+  const model::Physics& physics = surrogate.physics;
   const int nodes = surrogate.mesh.active_nodes;
   NodeGraph graph(surrogate.mesh);
+  const std::vector<bool> held = held_nodes(surrogate);
   std::vector<double> scratch(nodes);
   SparseRows& rows = problem.contraction;
   // Adam moves every coefficient about equally far, so stiff bases are scaled down to a common energy.
-  const auto add = [&](const Basis& basis) {
+  const auto add = [&](Basis basis) {
+    std::erase_if(basis, [&](const Entry& entry) { return held[entry.column]; });
+    if (basis.empty()) return;
     const auto scale = static_cast<float>(1 / std::sqrt(1 + energy(basis, surrogate, graph, scratch) / 2));
     for (const Entry& entry : basis) rows.entries.push_back({entry.column, scale * entry.value});
     rows.starts.push_back(static_cast<int>(rows.entries.size()));
   };
 
-  const double front_mm = surrogate.physics.front_length_mm(surrogate.horizon_days * model::seconds_per_day,
-                                                            surrogate.mean_ratio);
-  double spacing_mm = 2 * std::min(front_mm, norm(surrogate.physics.outline.size_mm) / 4);
+  const double front_mm =
+      physics.front_length_mm(surrogate.horizon_days * model::seconds_per_day, surrogate.mean_ratio);
+  double spacing_mm = 2 * std::min(front_mm, norm(physics.outline.size_mm) / 4);
   const bool features = settings.uses(model::Ingredient::features);
   const bool levels = features && settings.uses(model::Ingredient::multiscale_bases);
-  for (std::size_t count = 0; levels && 6 * count < scratch.size(); spacing_mm /= 3) {
-    const std::vector<Basis> level = partition_of_unity(graph, nodes, spacing_mm);
+  // The finest levels are left with the clusters of nodes at corners and across thin layers.
+  for (std::size_t count = 0; levels && 20 * count < 19 * scratch.size(); spacing_mm /= 3) {
+    std::vector<Basis> level = partition_of_unity(graph, nodes, spacing_mm);
     count = level.size();
-    for (const Basis& basis : level) {
-      if (basis.size() > 1) add(basis);
+    for (Basis& basis : level) {
+      if (basis.size() == 1) continue;
+      // Toward a held face it falls to 0 at its own pace, since a sudden drop would make it stiff.
+      for (Entry& entry : basis) {
+        if (physics.conditions.transfer_mm_s > 0) break;
+        entry.value *= static_cast<float>(
+            std::min(1.0, physics.depth_mm(surrogate.mesh.nodes[entry.column]) / spacing_mm));
+      }
+      add(std::move(basis));
     }
   }
   for (int node = 0; features && node < nodes; ++node) add({{node, 1}});
-  problem.expansion = transposed(rows, nodes);
+
+  // Every bank has the same bases.
+  const SparseRows first = rows;
+  for (int bank = 1; bank < surrogate.feature_banks; ++bank) {
+    for (const int end : std::span(first.starts).subspan(1))
+      rows.starts.push_back(bank * first.starts.back() + end);
+    for (const Entry& entry : first.entries)
+      rows.entries.push_back({bank * nodes + entry.column, entry.value});
+  }
+  problem.expansion = transposed(rows, surrogate.feature_banks * nodes);
 }
 
 }  // namespace mesolith::pinn

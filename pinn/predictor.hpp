@@ -7,6 +7,8 @@
 #include "kernels/pinn/problem.hpp"
 #include "model/geometry/locator.hpp"
 #include "model/results.hpp"
+#include "pinn/tiling.hpp"
+#include "pinn/timeline.hpp"
 
 namespace mesolith::pinn {
 
@@ -29,8 +31,12 @@ class Predictor {
                                    const model::Parameters& values) const;
 
  private:
+  void evaluate(const Timeline& timeline, std::span<const model::Query> queries,
+                std::optional<double>* results) const;
+
   const model::Surrogate& surrogate_;
   kernels::Problem problem_;
+  Tiler tiler_;
   model::Locator locator_;
 };
 

@@ -1,9 +1,29 @@
 #include "pinn/range_samples.hpp"
 
+#include <numbers>
+
 #include "base/progress.hpp"
-#include "pinn/design.hpp"
+#include "base/random.hpp"
+#include "pinn/times.hpp"
 
 namespace mesolith::pinn {
+namespace {
+
+/// A Latin hypercube, denser toward the ends.
+std::vector<model::Parameters> sample_places(const model::Ranges& ranges, std::int64_t seed) {
+  const int count = 4 + 6 * ranges.dimensions();
+  std::vector<model::Parameters> places(count);
+  base::Random random(seed, 2);
+  for (int parameter = 0; parameter < model::parameter_count; ++parameter) {
+    for (int i = 0; i < count && ranges.varies(parameter); ++i) {
+      places[i][parameter] = std::cos(std::numbers::pi * (i + 0.5) / count);
+      std::swap(places[i][parameter], places[random.below(i + 1)][parameter]);
+    }
+  }
+  return places;
+}
+
+}  // namespace
 
 model::SolveRequest request_in_ranges(const model::Case& input, const model::Geometry& geometry,
                                       const model::Physics& varied) {
@@ -22,7 +42,8 @@ void sample_ranges(model::TrainingRequest& request, const model::Case& input, co
   for (const model::Parameters& place : places) {
     model::SolveRequest varied =
         request_in_ranges(input, geometry, ranges.varied(request.physics, ranges.values_at(place)));
-    varied.sample_days = sample_days(input.times_days);
+    varied.sample_days =
+        TrainingTimes(request.physics, input.times_days, request.settings.preset).sample_days();
     model::Solution solution = solve(varied);
     request.samples.push_back(
         {.mesh = std::move(solution.mesh), .snapshots = std::move(solution.samples), .places = place});

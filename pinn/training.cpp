@@ -1,14 +1,14 @@
 #include "pinn/training.hpp"
 
 #include <algorithm>
-#include <numbers>
+#include <iostream>
 
 #include "base/errors.hpp"
 #include "base/progress.hpp"
 #include "base/random.hpp"
 #include "kernels/device/tensors.hpp"
 #include "pinn/design.hpp"
-#include "pinn/optimiser.hpp"
+#include "pinn/training_problem.hpp"
 
 namespace mesolith::pinn {
 namespace {
@@ -17,11 +17,8 @@ using kernels::Problem;
 
 constexpr int steps_per_record = 50;
 
-LearningRates rates_at(const Problem& problem, double done) {
-  if (problem.constants.paper) return {1e-3, 0};
-  const double warm_up = std::min(1.0, done / 0.02);
-  const double factor = warm_up * (1 + std::cos(std::numbers::pi * done)) / 2;
-  return {1e-2 * factor, 1e-2 * factor, 0.99};
+bool all_finite(const auto& numbers) {
+  return std::ranges::all_of(numbers, [](auto number) { return std::isfinite(number); });
 }
 
 void check_gpu_against_cpu(const Problem& problem, std::vector<float> parameters) {
@@ -30,8 +27,9 @@ void check_gpu_against_cpu(const Problem& problem, std::vector<float> parameters
   for (float& feature : std::span(parameters).subspan(problem.shape.weight_count)) {
     feature = static_cast<float>(random.uniform(-0.1, 0.1));
   }
-  const double mismatch = gradient_mismatch(problem, Optimiser(problem, parameters, true).gradient(0),
-                                            Optimiser(problem, parameters, false).gradient(0));
+  const double mismatch =
+      gradient_mismatch(problem, first_step(kernels::cuda_trainer, problem, parameters).gradient,
+                        first_step(kernels::cpu_trainer, problem, parameters).gradient);
   if (!(mismatch < 2e-3)) {
     throw base::SystemError("the GPU's gradient differs from the CPU's by ", mismatch,
                             " in the start-up check; train with --device cpu");
@@ -49,21 +47,17 @@ model::LossRecord record_of(std::int64_t step, const kernels::LossSums& sums, st
 
 }  // namespace
 
-std::vector<float> initial_parameters(const Problem& problem, std::int64_t seed) {
-  std::vector<float> parameters(problem.parameter_count());
-  base::Random random(seed, 1);
-  for (const kernels::Layer& layer : std::span(problem.shape.layers).first(problem.shape.layer_count)) {
-    // Small outputs start the default near the solution for plain mortar.
-    const double gain = &layer == &problem.shape.last() && !problem.constants.paper ? 0.1 : 1;
-    const double limit = gain * std::sqrt(6.0 / (layer.inputs - 1 + layer.outputs));
-    for (int input = 0; input + 1 < layer.inputs; ++input) {
-      for (int output = 0; output < layer.outputs; ++output) {
-        parameters[layer.offset + input * layer.output_stride + output] =
-            static_cast<float>(random.uniform(-limit, limit));
-      }
-    }
-  }
-  return parameters;
+kernels::TrainingState fresh_state(std::vector<float> parameters) {
+  parameters.resize(3 * parameters.size());
+  return {0, std::move(parameters)};
+}
+
+FirstStep first_step(MakeTrainer make, const Problem& problem, const std::vector<float>& parameters) {
+  // With next to no memory, Adam's first moment is the gradient itself.
+  const auto trainer = make(problem, {.mean_memory = 1e-9F}, fresh_state(parameters));
+  const kernels::LossSums losses = trainer->advance(1);
+  const std::vector<float> numbers = trainer->state().numbers;
+  return {{numbers.begin() + std::ssize(parameters), numbers.end() - std::ssize(parameters)}, losses};
 }
 
 double gradient_mismatch(const Problem& problem, std::span<const float> gradient,
@@ -90,30 +84,38 @@ model::TrainingResult train(const model::TrainingRequest& request, model::Device
                             const std::function<void(const model::Checkpoint&)>& keep) {
   const bool on_gpu = kernels::choose_device(device) == model::Device::cuda;
   base::Progress progress("train");
-  model::TrainingResult result{untrained_surrogate(request), request.start.losses,
-                               kernels::device_name(on_gpu)};
+  model::TrainingResult result{untrained_surrogate(request), {}, kernels::device_name(on_gpu)};
   const Problem problem = training_problem(request, result.surrogate);
   std::vector<float> parameters = initial_parameters(problem, request.settings.seed);
   if (on_gpu) check_gpu_against_cpu(problem, parameters);
 
-  Optimiser optimiser(problem, parameters, on_gpu);
+  kernels::TrainingState state = fresh_state(parameters);
+  if (request.start.state.size() == state.numbers.size()) {
+    state = {request.start.step, request.start.state};
+    result.losses = request.start.losses;
+  } else if (request.start.step > 0) {
+    std::cerr << "The checkpoint's network has another mesh, so training starts over.\n";
+  }
+  const auto trainer = (on_gpu ? kernels::cuda_trainer : kernels::cpu_trainer)(
+      problem, schedule_of(result.surrogate, request.settings.steps), state);
   const std::int64_t steps = request.settings.steps;
   const std::int64_t steps_per_checkpoint =
       steps_per_record * std::clamp<std::int64_t>(steps / (10 * steps_per_record), 1, 20);
-  if (request.start.step > 0) optimiser.restore(request.start.state, request.start.step);
-  for (std::int64_t recorded = request.start.step, step = recorded + 1; step <= steps; ++step) {
-    const double done = static_cast<double>(step) / static_cast<double>(steps);
-    optimiser.step(step, rates_at(problem, done - 0.5 / static_cast<double>(steps)));
-    if (step % steps_per_record != 0 && step != steps) continue;
-    if (!optimiser.finite()) throw base::NumericalError("training gave a NaN by step ", step);
-    result.losses.push_back(record_of(step, optimiser.take_losses(), step - recorded));
-    recorded = step;
-    if (keep && step % steps_per_checkpoint == 0) keep({step, optimiser.state(), result.losses});
+  for (std::int64_t step = state.steps_done; step < steps;) {
+    const auto count = static_cast<int>(std::min<std::int64_t>(steps_per_record, steps - step));
+    step += count;
+    result.losses.push_back(record_of(step, trainer->advance(count), count));
+    const bool kept = step % steps_per_checkpoint == 0 || step == steps;
+    if (kept) state = trainer->state();
+    if (!all_finite(result.losses.back().terms) || (kept && !all_finite(state.numbers)))
+      throw base::NumericalError("training gave a NaN by step ", step);
+    if (keep && kept && step < steps) keep({step, state.numbers, result.losses});
     progress.update(
-        done, base::text("step ", step, " on ", result.device, ", residual ", result.losses.back().terms[0]));
+        static_cast<double>(step) / static_cast<double>(steps),
+        base::text("step ", step, " on ", result.device, ", residual ", result.losses.back().terms[0]));
   }
 
-  parameters = optimiser.state();
+  parameters = std::move(state.numbers);
   result.surrogate.features = kernels::node_features(problem, parameters.data());
   result.surrogate.weights.assign(parameters.begin(), parameters.begin() + problem.shape.weight_count);
   return result;

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/pinn/problem.hpp"
+#include "kernels/pinn/trainer.hpp"
 #include "model/training.hpp"
 
 namespace mesolith::pinn {
@@ -15,8 +15,18 @@ namespace mesolith::pinn {
 model::TrainingResult train(const model::TrainingRequest& request, model::Device device,
                             const std::function<void(const model::Checkpoint&)>& keep = {});
 
-/// Glorot's uniform weights, zero biases and zero features.
-std::vector<float> initial_parameters(const kernels::Problem& problem, std::int64_t seed);
+/// Before the first step.
+kernels::TrainingState fresh_state(std::vector<float> parameters);
+
+using MakeTrainer = decltype(&kernels::cpu_trainer);
+
+struct FirstStep {
+  std::vector<float> gradient;
+  kernels::LossSums losses;
+};
+
+/// What a device finds in the first step from those parameters.
+FirstStep first_step(MakeTrainer make, const kernels::Problem& problem, const std::vector<float>& parameters);
 
 /// The largest relative L2 difference between two gradients, over each layer and the features. NaN if either
 /// has one.

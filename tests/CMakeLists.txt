@@ -13,8 +13,8 @@ function(mesolith_tests name)
 endfunction()
 
 mesolith_tests(pinn_tests
-  SOURCES kernels/autograd_test.cpp kernels/grid_backend_test.cpp kernels/sampling_test.cpp kernels/stack_test.cpp
-    ml/network_training_test.cpp pinn/inversion_test.cpp pinn/training_test.cpp
+  SOURCES kernels/autograd_test.cpp kernels/gpu_trainer_test.cpp kernels/stack_test.cpp
+    ml/network_training_test.cpp pinn/inversion_test.cpp pinn/sites_test.cpp pinn/timeline_test.cpp pinn/training_test.cpp
   LIBRARIES mesolith_networks mesolith_training mesolith_validation LibTorch::LibTorch)
 
 if(NOT MESOLITH_PINN_ONLY)

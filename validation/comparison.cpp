@@ -42,35 +42,27 @@ model::Comparison compare(const model::Field& field, const model::Solution& solu
   return comparison;
 }
 
-std::vector<double> errors_across_ranges(const model::Surrogate& surrogate, const model::Case& input,
-                                         const model::Geometry& geometry, const model::Solve& solve) {
+void compare_across_ranges(model::Comparison& comparison, const model::Surrogate& surrogate,
+                           const model::Case& input, const model::Geometry& geometry,
+                           const model::Solve& solve) {
   constexpr int count = 6;
   const pinn::Predictor predictor(surrogate);
   base::Random random(input.training.seed, 3);
-  std::vector<double> errors;
   for (int i = 0; i < count; ++i) {
     model::Parameters places{};
     for (double& place : places) place = random.uniform(-1, 1);
     const model::Parameters values = surrogate.ranges.values_at(places);
     const model::Physics physics = surrogate.ranges.varied(surrogate.physics, values);
     const model::Solution solution = solve(pinn::request_in_ranges(input, geometry, physics));
-    errors.push_back(
-        compare(predictor.field(solution.mesh, input.times_days, values), solution, physics).relative_l2);
+    const model::Comparison own =
+        compare(predictor.field(solution.mesh, input.times_days, values), solution, physics);
+    comparison.relative_l2_across_ranges.push_back(own.relative_l2);
+    comparison.worst_point = std::max(comparison.worst_point, own.worst_point);
   }
-  return errors;
 }
 
 std::vector<std::vector<double>> at_nodes(const model::Field& field, const model::Solution& solution) {
-  const model::Mesh& mesh = solution.mesh;
-  // A hair inside the cell, so that a node where two aggregates touch takes its own side's value.
-  constexpr double inset = 1e-6;
-  std::vector<model::MeshPoint> points(mesh.active_nodes);
-  for (int cell = 0; cell < mesh.active_cells; ++cell) {
-    for (int i = 0; i < model::cell_nodes; ++i) {
-      const auto [u, v] = model::on_edge(i % 3, i < 3 ? 0.0 : 0.5);
-      points[mesh.nodes_of(cell)[i]] = {cell, u + inset * (1 - 3 * u), v + inset * (1 - 3 * v)};
-    }
-  }
+  const std::vector<model::MeshPoint> points = points_at_nodes(solution.mesh);
   std::vector<std::vector<double>> values;
   values.reserve(solution.outputs.size());
   for (std::size_t output = 0; output < solution.outputs.size(); ++output)

@@ -96,14 +96,17 @@ std::vector<Setting> run_settings(model::Case& input) {
     {"pinn.preset", one_of(model::preset_names, training.preset), any, optional, always, "As `--preset`."},
     {"pinn.physics_only", &training.physics_only, any, optional, always, "As `--physics-only`."},
     {"pinn.seed", &training.seed, seed, optional, always, "Fixes the first weights and the points."},
-    {"pinn.steps", &training.steps, {1, 1e8}, optional, always, "Adam steps; 15000 for the paper preset."},
-    {"pinn.points", &training.points, {1, 1e7}, optional, always, "Interior points a step; 2048 for the paper preset. The default doubles them from physics alone."},
+    {"pinn.steps", &training.steps, {1, 1e8}, optional, always, "Adam steps; 2400 with a history or ranges, and 15000 for the paper preset."},
+    {"pinn.points", &training.points, {1, 1e7}, optional, always,
+     "Interior points a step, but at least one pass over the mesh; 2048 for the paper preset."},
+    {"pinn.refinement", &training.refinement, {0.25, 8}, optional, always,
+     "Divides the edge lengths of the default's mesh; 1 if absent."},
     {"pinn.interface_weight", &training.interface_weight, {0, 1e6}, optional, always,
      "Scales the interface penalty. 0 removes the interface terms."},
     {"pinn.without", some_of(model::ingredient_names, training.without), any, optional, always,
      "Parts of the default design to leave out, for ablations."},
     {"pinn.tolerance", &input.pinn_tolerance, up_to(1e6), optional, always,
-     "Relative L2 error above which training exits 3; 0.05, but none for the paper preset."},
+     "Training exits 3 above this relative L2 error, or with a point off by five times this share of c₀; 0.01, but none for the paper preset."},
   };
 }
 // clang-format on

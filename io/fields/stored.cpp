@@ -13,9 +13,9 @@ namespace {
 constexpr const char* results_format = "mesolith-results";
 constexpr const char* model_format = "mesolith-model";
 constexpr int results_version = 2;
-constexpr int model_version = 2;
+constexpr int model_version = 3;
 constexpr const char* checkpoint_format = "mesolith-checkpoint";
-constexpr int checkpoint_version = 1;
+constexpr int checkpoint_version = 2;
 
 /// Calls visit(name, member) for each number that is stored as an attribute.
 void visit_physics(auto& physics, const auto& visit) {
@@ -41,6 +41,19 @@ void visit_numbers(auto& surrogate, const auto& visit) {
   visit("phase_outputs", surrogate.phase_outputs);
   visit("hidden_layers", surrogate.hidden_layers);
   visit("hidden_units", surrogate.hidden_units);
+}
+
+/// What version 3 of a model adds.
+void visit_fronts(auto& surrogate, const auto& visit) {
+  visit("feature_banks", surrogate.feature_banks);
+  visit("feature_inputs", surrogate.feature_inputs);
+  visit("youngest_days", surrogate.youngest_days);
+  visit("jump_fronts", surrogate.jump_fronts);
+  visit("history_fronts", surrogate.history_fronts);
+  visit("transfer_mm_s", surrogate.physics.conditions.transfer_mm_s);
+  visit("initial_of_c0", surrogate.physics.conditions.initial);
+  visit("binding_alpha", surrogate.physics.binding.alpha);
+  visit("binding_beta", surrogate.physics.binding.beta);
 }
 
 using LossTerms = decltype(model::LossRecord::terms);
@@ -118,6 +131,22 @@ void read_section(const Hdf5File& file, model::Physics& physics, model::Mesh& me
   }
 }
 
+void read_fronts(const Hdf5File& file, model::Surrogate& surrogate) {
+  model::Physics& physics = surrogate.physics;
+  visit_fronts(surrogate, reader(file));
+  const auto isotherm = model::isotherm_numbered(file.get<int>("binding_model"));
+  file.require(isotherm.has_value(), "binding model");
+  physics.binding.isotherm = *isotherm;
+  physics.conditions.history = file.read<double, model::Knot>("exposure/history");
+  file.require(std::ranges::is_sorted(physics.conditions.history, {}, &model::Knot::time_s) &&
+                   surrogate.horizon_days > 0,
+               "history");
+  physics.aluminate_shares.by_phase = file.read<double>("phases/aluminate_share");
+  const std::size_t shares = physics.aluminate_shares.by_phase.size();
+  file.require(shares == 0 || shares == physics.diffusivity_ratios.size(), "list of phases");
+  physics.damage.enabled = file.get<int>("damage_enabled") != 0;
+}
+
 }  // namespace
 
 void write_results(const Path& path, const model::Results& results) {
@@ -168,6 +197,11 @@ void write_surrogate(const Path& path, const model::Surrogate& surrogate) {
   Hdf5File::create(path, model_format, model_version, [&](Hdf5File& file) {
     write_section(file, surrogate.physics, surrogate.mesh);
     visit_numbers(surrogate, writer(file));
+    visit_fronts(surrogate, writer(file));
+    file.set("binding_model", static_cast<int>(surrogate.physics.binding.isotherm.index()));
+    file.write<double>("exposure/history", surrogate.physics.conditions.history, "s, and shares of c0");
+    file.write<double>("phases/aluminate_share", surrogate.physics.aluminate_shares.by_phase, "1");
+    file.set("damage_enabled", surrogate.physics.damage.enabled ? 1 : 0);
     file.write_names("field_names", {concentration_name});
     const model::Ranges& ranges = surrogate.ranges;
     file.write<double>("ranges/nominal_low_high", std::vector{ranges.nominal, ranges.low, ranges.high},
@@ -183,6 +217,7 @@ model::Surrogate read_surrogate(const Path& path) {
     model::Surrogate surrogate;
     read_section(file, surrogate.physics, surrogate.mesh);
     visit_numbers(surrogate, reader(file));
+    if (file.version() >= 3) read_fronts(file, surrogate);
     file.require(surrogate.hidden_layers > 0 && surrogate.hidden_layers < 8 && surrogate.hidden_units > 0 &&
                      surrogate.hidden_units < 4096,
                  "network");
@@ -226,9 +261,10 @@ std::string checkpoint_command(const Path& path) {
 }
 
 std::pair<model::SolveProgress, model::Checkpoint> read_checkpoint(const Path& path,
-                                                                   const std::string& identity) {
+                                                                   const std::string& identity,
+                                                                   const std::string& released_identity) {
   return Hdf5File::open(path, checkpoint_format, checkpoint_version, [&](const Hdf5File& file) {
-    if (file.get<double>("identity") != digest(identity)) {
+    if (file.get<double>("identity") != digest(file.version() == 1 ? released_identity : identity)) {
       throw base::InputError(path.string(),
                              " is from another case or section; repeat the first command, or "
                              "start anew with --overwrite");

@@ -19,7 +19,9 @@ void write_checkpoint(const Path& path, const model::SolveProgress& solve,
                       const model::Checkpoint& checkpoint, const std::string& identity);
 /// "train" if it holds training, "solve" if only a solve, and empty if it is no checkpoint of Mesolith's.
 std::string checkpoint_command(const Path& path);
+/// A checkpoint of 0.2.0 must have the second identity.
 std::pair<model::SolveProgress, model::Checkpoint> read_checkpoint(const Path& path,
-                                                                   const std::string& identity);
+                                                                   const std::string& identity,
+                                                                   const std::string& released_identity);
 
 }  // namespace mesolith::io

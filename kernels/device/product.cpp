@@ -19,16 +19,16 @@ constexpr long lanes = hn::MaxLanes(Tag());
 template <int rows, int vectors>
 HWY_INLINE void multiply_block(const Product& p, long row, long column) {
   const Tag tag;
-  float* c = p.c + row * p.columns + column;
+  float* c = p.c + row * p.row_stride + column;
   hn::Vec<Tag> sums[rows][vectors];  // NOLINT(modernize-avoid-c-arrays): std::array drops vector attributes.
 #pragma GCC unroll 32
   for (int i = 0; i < rows * vectors; ++i) {
-    const float* old = c + i / vectors * p.columns + i % vectors * lanes;
+    const float* old = c + i / vectors * p.row_stride + i % vectors * lanes;
     sums[i / vectors][i % vectors] = p.accumulate ? hn::LoadU(tag, old) : hn::Zero(tag);
   }
   const float* a = p.a + row * p.a_row_stride;
   const float* b = p.b + column;
-  for (long k = 0; k < p.depth; ++k, a += p.a_depth_stride, b += p.columns) {
+  for (long k = 0; k < p.depth; ++k, a += p.a_depth_stride, b += p.row_stride) {
 #pragma GCC unroll 32
     for (int i = 0; i < rows * vectors; ++i) {
       auto& sum = sums[i / vectors][i % vectors];
@@ -38,7 +38,7 @@ HWY_INLINE void multiply_block(const Product& p, long row, long column) {
   }
 #pragma GCC unroll 32
   for (int i = 0; i < rows * vectors; ++i) {
-    hn::StoreU(sums[i / vectors][i % vectors], tag, c + i / vectors * p.columns + i % vectors * lanes);
+    hn::StoreU(sums[i / vectors][i % vectors], tag, c + i / vectors * p.row_stride + i % vectors * lanes);
   }
 }
 
@@ -50,6 +50,7 @@ HWY_NOINLINE void multiply_columns(const Product p, long column) {
   } else {
     for (; row + 6 <= p.rows; row += 6) multiply_block<6, vectors>(p, row, column);
   }
+  if (row + 4 == p.rows) return multiply_block<4, vectors>(p, row, column);
   for (; row + 3 <= p.rows; row += 3) multiply_block<3, vectors>(p, row, column);
   if (row + 2 == p.rows) multiply_block<2, vectors>(p, row, column);
   if (row + 1 == p.rows) multiply_block<1, vectors>(p, row, column);

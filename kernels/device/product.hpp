@@ -5,8 +5,7 @@ namespace mesolith::kernels {
 /// Rows of units are padded to a whole number of the widest SIMD vectors.
 constexpr int unit_padding = 16;
 
-/// C[rows][columns] (+)= A · B. A has any strides. The rows of B and C are `columns` long, which is a
-/// multiple of `unit_padding`.
+/// C[rows][columns] (+)= A · B. A has any strides, and `columns` is a multiple of `unit_padding`.
 struct Product {
   const float* a;
   long a_row_stride;
@@ -17,6 +16,8 @@ struct Product {
   long columns;
   long depth;
   bool accumulate;
+  /// Of B and C.
+  long row_stride = columns;
 };
 
 /// On the calling thread, with the widest SIMD that this CPU has.

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/pinn/backend.hpp"
+#include "kernels/device/gpu.hpp"
 #include "model/training.hpp"
 
 /// What all networks take from LibTorch: memory on a device, and the optimiser. Copies share their tensors.

@@ -1,5 +1,6 @@
 #include "base/errors.hpp"
-#include "kernels/pinn/backend.hpp"
+#include "kernels/device/gpu.hpp"
+#include "kernels/pinn/trainer.hpp"
 #include "kernels/table/stack.hpp"
 
 // Takes the place of cuda_backend.cu where there is no CUDA toolkit.
@@ -7,7 +8,8 @@ namespace mesolith::kernels {
 
 Gpu find_gpu() { return {false, "Mesolith was built without CUDA"}; }
 
-std::unique_ptr<Backend> cuda_backend(const Problem& /*problem*/) {
+std::unique_ptr<Trainer> cuda_trainer(const Problem& /*problem*/, const Schedule& /*schedule*/,
+                                      const TrainingState& /*start*/) {
   throw base::SystemError(find_gpu().description);
 }
 

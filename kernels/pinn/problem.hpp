@@ -4,53 +4,58 @@
 #include <cstdint>
 #include <vector>
 
-#include "kernels/pinn/shape.hpp"
-#include "model/training.hpp"
+#include "kernels/pinn/moment.hpp"
 
-/// A training problem as flat single-precision arrays, which the CPU and the GPU read alike.
+/// A training problem as flat single-precision arrays, which the CPU and the GPU read alike. Geometry has
+/// been worked out for each point, so the kernels know of a mesh only its dimension and its nodes per cell.
 namespace mesolith::kernels {
 
-using Pair = std::array<float, 2>;
+/// Points go through the network this many at a time: a warp, or a few SIMD vectors.
+constexpr int tile_points = 32;
 
-struct CellData {
-  std::array<int, model::cell_nodes> nodes;
-  /// position = origin + u · along_u + v · along_v
-  Pair origin, along_u, along_v;
-  Pair u_gradient, v_gradient;
+/// Where a point lies, and so which loss it feeds.
+enum class Kind : int { interior, interface, wall, exposed, initial, data };
+
+/// A tile's values are rows of `tile_points` numbers.
+struct Rows {
+  /// The volume or area that a point stands for; for the paper, its share of its kind. 0 fills a tile.
+  static constexpr int weight = 0;
+  /// Which of the permeable phases lies here, and in the next row, across an interface.
+  static constexpr int phase = 1;
+  /// Nitsche's weight of this side's flux, and his penalty in 1/mm.
+  static constexpr int flux_share = 3;
+  static constexpr int penalty = 4;
+  /// From here on, each design has rows of its own.
+  static constexpr int place = 5;
+};
+
+struct Tile {
+  /// The range of its points' phases.
+  int first_phase, last_phase;
+  /// Where its rows begin among the values and the nodes.
+  std::int64_t values, nodes;
+};
+
+/// The tiles of one kind. Steps take them in turn, and the moments too, and both start over at their end.
+struct Batch {
+  Kind kind;
+  int first_tile, tiles;
+  int first_moment, moments;
+  int tiles_per_moment;
+  int tiles_per_step;
+};
+
+/// A permeable phase.
+struct Material {
   float ratio;
   /// θ
   float storage;
-  int output;
+  /// As a share of the reaction's.
+  float aluminate;
   bool itz;
 };
 
-/// An interface, or a boundary, whose `other_cell` is then its own cell. The normal points out of `cell`.
-struct EdgeData {
-  int cell, side, other_cell, other_side;
-  Pair normal;
-  /// Nitsche's weight of this side's flux, and his penalty in 1/mm.
-  float flux_share, penalty;
-};
-
-/// Where a point lies in the parameters' ranges, from −1 to 1.
-using Places = std::array<float, model::parameter_count>;
-
-/// One value of the FEM's solution.
-struct DataPoint {
-  int cell;
-  float u, v, clock, concentration, history, weight;
-  Places places;
-};
-
-/// One step of a cumulative distribution: an item is drawn with probability ∝ the rise in `cumulative`.
-/// `weight` is its size over that probability.
-struct CdfEntry {
-  std::uint32_t cumulative;
-  int item;
-  float weight;
-};
-
-/// A sparse matrix's entry, by rows.
+/// A sparse matrix's entry.
 struct Entry {
   int column;
   float value;
@@ -62,55 +67,51 @@ struct SparseRows {
   [[nodiscard]] int rows() const { return static_cast<int>(starts.size()) - 1; }
 };
 
-/// Where a point is drawn, and so which loss it feeds.
-enum class Kind : int { interior, interface, wall, exposed, initial, data };
-constexpr int kind_count = 6;
-
-/// The equation's coefficients. Time is in units of the horizon and concentration in units of c₀.
-struct Coefficients {
-  model::Kinetics<float> kinetics;
-  /// 1 − m, so that τ ∝ t to this power.
-  float tau_power = 1;
-  float horizon_tau_mm2 = 0;
-  /// Multiplies the ratio of ITZ cells.
-  float itz_factor = 1;
-};
-
 struct Constants {
-  bool paper = false;
+  model::Preset design = model::Preset::features;
+  int dimension = 0;
+  int cell_nodes = 0;
+  /// Of the mesh.
+  int nodes = 0;
+
+  /// 0 if all phases share the first one's output.
+  int phase_outputs = 1;
   bool depleting = false;
-  /// In the middle of the ranges.
-  Coefficients middle;
-  bool parametric = false;
-  /// From the middle of each range to its end: the ageing exponent's difference, and the others' logarithm.
-  Places spreads{};
-  /// ln(horizon / reference age)
-  float log_horizon_age = 0;
-  /// The largest τ at the horizon, over all ranges.
-  float largest_tau_mm2 = 0;
-  float clock_power = 1;
+  model::Binding binding;
+  model::Damage damage;
+  float aluminate_mol_m3 = 0;
+  float mortar_porosity = 0;
+
   float mean_ratio = 1;
-  Pair size_mm{};
-  /// 0 for a disc.
-  int face_count = 0;
-  /// The normal and the offset of each exposed face's depth.
-  std::array<std::array<float, 3>, 4> faces{};
-  float exposed_length_mm = 0;
+  float horizon_tau_mm2 = 0;
+  /// Turns a coordinate into a share of the specimen's size.
+  std::array<float, 3> per_mm{};
   float interface_weight = 1;
   float data_weight = 100;
-  std::uint64_t seed = 0;
+  /// The half width in c / c₀ over which the slope of a curved isotherm is taken.
+  float isotherm_span = 0.02F;
+  /// The tiles that have targets come first.
+  int target_tiles = 0;
+
+  /// The FEM gives c, and for the depleting reaction also its mean.
+  [[nodiscard]] MESOLITH_POINTWISE int target_rows() const { return depleting ? 2 : 1; }
 };
+
+/// A target for a point that the FEM's mesh lacks.
+constexpr float no_target = -9;
 
 struct Problem {
   Constants constants;
   Shape shape;
-  std::vector<CellData> cells;
-  std::vector<EdgeData> edges;
-  std::vector<DataPoint> data;
-  /// By kind. Items are cells or edges; data points are drawn evenly and need none.
-  std::array<std::vector<CdfEntry>, kind_count> cdfs;
-  /// By kind, in each step.
-  std::array<int, kind_count> points{};
+  std::vector<Material> materials;
+  std::vector<Batch> batches;
+  std::vector<Tile> tiles;
+  std::vector<float> values;
+  /// For each side of a tile, a row for each node of its points' cells.
+  std::vector<int> nodes;
+  std::vector<Moment> moments;
+  /// [sample][tile][target row][point]
+  std::vector<float> targets;
   /// Features at the nodes = `expansion` × the trained coefficients; `contraction` is its transpose.
   SparseRows expansion;
   SparseRows contraction;
@@ -120,44 +121,74 @@ struct Problem {
     return shape.weight_count + contraction.rows() * feature_count;
   }
   [[nodiscard]] int feature_values() const { return expansion.rows() * feature_count; }
+  [[nodiscard]] int tiles_per_step() const {
+    int count = 0;
+    for (const Batch& batch : batches) count += batch.tiles_per_step;
+    return count;
+  }
 };
 
-/// The constants, shape and cells, which are all that evaluation needs.
+/// The constants, shape and materials, which are all that evaluation needs.
 Problem problem_of(const model::Surrogate& surrogate);
-
-/// The network's time input, from 0 at the start to 1 at the horizon.
-float clock_at(const model::Surrogate& surrogate, double time_days, const model::Parameters& values);
-
-Places narrowed(const model::Parameters& places);
 
 /// A problem's arrays, wherever they now lie.
 struct View {
   Constants constants;
-  const CellData* cells = nullptr;
-  const EdgeData* edges = nullptr;
-  const DataPoint* data = nullptr;
-  int data_count = 0;
-  std::array<const CdfEntry*, kind_count> cdfs{};
-  std::array<int, kind_count> cdf_sizes{};
-  /// By node, then by feature.
+  Shape shape;
+  const Material* materials = nullptr;
+  const Batch* batches = nullptr;
+  const Tile* tiles = nullptr;
+  const float* values = nullptr;
+  const int* nodes = nullptr;
+  const Moment* moments = nullptr;
+  const float* targets = nullptr;
+  /// [bank][node][feature]
   const float* features = nullptr;
 };
 
 /// `place` maps a vector to the address of its items, for example by uploading them.
 template <class Place>
 View view_of(const Problem& problem, const float* features, const Place& place) {
-  View view{problem.constants, place(problem.cells), place(problem.edges), place(problem.data),
-            static_cast<int>(problem.data.size())};
-  for (int kind = 0; kind < kind_count; ++kind) {
-    view.cdfs[kind] = place(problem.cdfs[kind]);
-    view.cdf_sizes[kind] = static_cast<int>(problem.cdfs[kind].size());
-  }
-  view.features = features;
-  return view;
+  return {problem.constants,        problem.shape,
+          place(problem.materials), place(problem.batches),
+          place(problem.tiles),     place(problem.values),
+          place(problem.nodes),     place(problem.moments),
+          place(problem.targets),   features};
 }
 
 inline View host_view(const Problem& problem, const float* features) {
   return view_of(problem, features, [](const auto& items) { return items.data(); });
+}
+
+/// One tile at one moment.
+struct Task {
+  Kind kind;
+  int first_phase, last_phase;
+  const float* values;
+  const int* nodes;
+  const Moment* moment;
+  /// Null if the FEM gave none.
+  const float* targets;
+};
+
+/// A step's tasks are numbered through all batches.
+MESOLITH_POINTWISE Task task_of(const View& view, std::int64_t step, int number) {
+  const Batch* batch = view.batches;
+  for (; number >= batch->tiles_per_step; ++batch) number -= batch->tiles_per_step;
+  const std::int64_t turn = step * batch->tiles_per_step + number;
+  const std::int64_t index = batch->first_tile + turn % batch->tiles;
+  const Tile& tile = view.tiles[index];
+  const Moment& moment = view.moments[batch->first_moment + turn / batch->tiles_per_moment % batch->moments];
+  const Constants& constants = view.constants;
+  const bool sampled = moment.sample >= 0 && index < constants.target_tiles;
+  const std::int64_t target = std::int64_t{moment.sample} * constants.target_tiles + index;
+  return {batch->kind,
+          tile.first_phase,
+          tile.last_phase,
+          view.values + tile.values,
+          view.nodes + tile.nodes,
+          &moment,
+          sampled ? view.targets + target * constants.target_rows() * tile_points : nullptr};
 }
 
 }  // namespace mesolith::kernels

@@ -2,33 +2,37 @@
 
 #include <span>
 
-#include "kernels/pinn/sequence.hpp"
+#include "kernels/device/host_memory.hpp"
+#include "kernels/pinn/adam.hpp"
+#include "kernels/pinn/points.hpp"
 
 /// The CPU's inner loops. Each is compiled for several SIMD levels and chosen when the program starts.
 namespace mesolith::kernels {
 
-/// With five channels and the paper's layers, this many points stay within the first two cache levels.
-constexpr int tile_points = 24;
-
-/// One thread's running sums.
-struct FloatSink {
+/// One thread's scratch memory and running sums.
+struct TileSums {
+  Workspace workspace;
+  /// A SIMD vector for each weight, whose lanes are added up once a step.
+  float* weight_lanes;
+  float* weights;
+  /// By node, then by feature.
   float* features;
-  double* losses;
-
-  MESOLITH_POINTWISE void add_features(long node, const Features& values) const {
-    for (int i = 0; i < feature_count; ++i) features[node * feature_count + i] += values[i];
-  }
-  MESOLITH_POINTWISE void add_loss(Loss term, float value) const { losses[static_cast<int>(term)] += value; }
 };
 
-/// Where a layer's transposed weights, [outputs][input_stride], lie among those of all layers.
-inline long transposed_offset(const Shape& shape, const Layer& layer) {
-  return (&layer - shape.layers.data()) * shape.widest_stride * shape.widest_stride;
-}
+Workspace tile_workspace(const Problem& problem, HostMemory& memory);
 
-void train_tile(const Network& network, const float* transposed, const Slice& slice, float* gradient,
-                const FloatSink& sink);
-void evaluate_tile(const Network& network, std::span<const Sample> samples, float* values);
-void multiply_rows(const MultiplyRow& product, int first, int last);
+/// Adds some of a step's tasks to the sums. `weights` then holds the gradient of these alone.
+void train_tiles(const View& view, const float* weights, std::int64_t step, std::span<const int> tasks,
+                 const TileSums& sums);
+
+/// c / c₀ at a tile's first points, each at its own moment.
+void evaluate_tile(const View& view, const float* weights, const Workspace& workspace, const Task& task,
+                   std::span<const Moment* const> moments, float* values);
+
+/// Some rows of a sparse matrix times a table of features. `result` begins at the first of them.
+void multiply_rows(const SparseRows& matrix, const float* source, int first, int last, float* result);
+
+/// Updates parameters whose moments lie `count` and twice `count` behind them.
+void apply_adam(const AdamStep& adam, std::span<const float> gradient, float* parameters, long count);
 
 }  // namespace mesolith::kernels

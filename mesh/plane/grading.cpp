@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
-#include "mesh/plane/section_mesher.hpp"
 
 namespace mesolith::mesh {
 
@@ -35,22 +34,6 @@ void grade(Triangulation& triangulation, const model::Physics& physics, FrontLen
     }
     triangulation.split(marked);
   }
-}
-
-model::Mesh feature_mesh(const model::Geometry& geometry, const model::Physics& physics,
-                         const model::Ranges& ranges, const std::vector<double>& output_days, bool sampled) {
-  SectionMesher mesher(geometry, physics);
-  const double ratio = mesher.mean_ratio();
-  const std::vector<model::Physics> corners = ranges.corners(physics);
-  const double last_s = output_days.back() * model::seconds_per_day;
-  mesher.grade({front_range_mm(corners, output_days.front() * model::seconds_per_day, ratio)[0],
-                front_range_mm(corners, last_s, ratio)[1]},
-               sampled ? Grading{1.3, 0.2} : Grading{1.5, 0.4});
-  // Eight front lengths in the fastest phase bound how far the species can go.
-  const auto& ratios = corners.back().diffusivity_ratios;
-  const double reach_mm =
-      8 * front_range_mm(corners, last_s, *std::max_element(ratios.begin(), ratios.end()))[1];
-  return mesher.quadratic(reach_mm);
 }
 
 }  // namespace mesolith::mesh

@@ -45,6 +45,13 @@ double Locator::deepest_line_mm() const {
   return std::min(outline_.extent_mm(face_), ends > 0 ? outline_.length_mm(face_) / ends : HUGE_VAL);
 }
 
+std::vector<std::optional<MeshPoint>> Locator::find(std::span<const Point> points) const {
+  std::vector<std::optional<MeshPoint>> found(points.size());
+#pragma omp parallel for schedule(dynamic, 1024)
+  for (std::size_t i = 0; i < points.size(); ++i) found[i] = find(points[i]);
+  return found;
+}
+
 std::optional<MeshPoint> Locator::find(Point p) const {
   std::optional<MeshPoint> best;
   double best_distance = snap_distance_mm;

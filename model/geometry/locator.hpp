@@ -23,6 +23,8 @@ class Locator {
 
   /// Empty in an impermeable phase. A point on an aggregate's outline counts as permeable.
   [[nodiscard]] std::optional<MeshPoint> find(Point p) const;
+  /// The same for many, on all threads.
+  [[nodiscard]] std::vector<std::optional<MeshPoint>> find(std::span<const Point> points) const;
   /// The rule for the mean over the permeable part of the line at a depth below the first exposed face. The
   /// line ends where an adjoining exposed face is nearer than the first.
   [[nodiscard]] LineRule line_at(double depth_mm) const;

@@ -55,6 +55,18 @@ std::vector<Edge> active_edges(const Mesh& mesh, const Physics& physics) {
   return edges;
 }
 
+std::vector<MeshPoint> points_at_nodes(const Mesh& mesh) {
+  constexpr double inset = 1e-6;
+  std::vector<MeshPoint> points(mesh.active_nodes);
+  for (int cell = 0; cell < mesh.active_cells; ++cell) {
+    for (int i = 0; i < cell_nodes; ++i) {
+      const auto [u, v] = on_edge(i % 3, i < 3 ? 0.0 : 0.5);
+      points[mesh.nodes_of(cell)[i]] = {cell, u + inset * (1 - 3 * u), v + inset * (1 - 3 * v)};
+    }
+  }
+  return points;
+}
+
 std::vector<double> phase_areas(const Mesh& mesh, int phase_count) {
   std::vector<double> areas(phase_count);
   for (int cell = 0; cell < mesh.cell_count(); ++cell) areas[mesh.phases[cell]] += mesh.triangle(cell).area();

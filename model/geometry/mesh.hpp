@@ -84,6 +84,10 @@ struct Edge {
 
 std::vector<Edge> active_edges(const Mesh& mesh, const Physics& physics);
 
+/// One for each active node. It lies a hair inside a cell, so that a node where two aggregates touch is found
+/// on its own side.
+std::vector<MeshPoint> points_at_nodes(const Mesh& mesh);
+
 /// The area of each phase, in mm².
 std::vector<double> phase_areas(const Mesh& mesh, int phase_count);
 

@@ -28,6 +28,11 @@ using Known = decltype(catalogue_of(Isotherm()));
 
 }  // namespace
 
+std::optional<Isotherm> isotherm_numbered(int index) {
+  if (index < 0 || index >= std::ssize(Known::all)) return {};
+  return Known::all[index];
+}
+
 std::vector<Setting> Binding::keys() {
   const Choice choice{
       .names = Known::names,

@@ -30,20 +30,31 @@ struct Damage {
   double softening_strain = 0.003;
 
   /// ε, if nothing restrained it, from the aluminate that has reacted per m³ of pore solution.
-  [[nodiscard]] double free_strain(double reacted_mol_m3, double porosity) const {
-    return enabled ? std::max(0.0, porosity * (expansion_m3_mol * reacted_mol_m3 - pore_filling) / 3) : 0;
+  template <class Real>
+  [[nodiscard]] MESOLITH_POINTWISE Real free_strain(const Real& reacted_mol_m3, const Real& porosity) const {
+    using std::max;
+    return enabled
+               ? max(Real(0), porosity * (Real(expansion_m3_mol) * reacted_mol_m3 - Real(pore_filling)) / 3)
+               : Real(0);
   }
   /// ln(E₀ / E), which is 16/9 · C.
-  [[nodiscard]] double softening(double strain) const {
-    if (strain <= threshold_strain) return 0;
-    return 16.0 / 9 * crack_coefficient * std::pow(1 - threshold_strain / strain, crack_exponent) * strain /
-           softening_strain;
+  template <class Real>
+  [[nodiscard]] MESOLITH_POINTWISE Real softening(const Real& strain) const {
+    using std::max, std::pow;
+    const Real threshold = threshold_strain;
+    return Real(16.0 / 9 * crack_coefficient / softening_strain) * strain *
+           pow(1 - threshold / max(strain, threshold), Real(crack_exponent));
   }
   /// ω
-  [[nodiscard]] double degree(double strain) const { return 1 - std::exp(-softening(strain)); }
+  template <class Real>
+  [[nodiscard]] MESOLITH_POINTWISE Real degree(const Real& strain) const {
+    using std::exp;
+    return 1 - exp(-softening(strain));
+  }
   /// D / D₀
-  [[nodiscard]] double diffusivity_factor(double strain) const {
-    return 1 + diffusivity_gain * degree(strain);
+  template <class Real>
+  [[nodiscard]] MESOLITH_POINTWISE Real diffusivity_factor(const Real& strain) const {
+    return 1 + Real(diffusivity_gain) * degree(strain);
   }
 
   [[nodiscard]] LawTraits traits() const {

@@ -43,6 +43,40 @@ std::vector<Knot> history_of(const Exposure& exposure, double last_days) {
 
 }  // namespace
 
+bool Conditions::steady() const {
+  return std::ranges::all_of(
+      history, [&](const Knot& knot) { return std::abs(knot.relative - history[0].relative) < 1e-12; });
+}
+
+std::vector<Knot> Conditions::jumps(double before_s) const {
+  std::vector<Knot> found;
+  for (std::size_t first = 0, last = 0; first < history.size(); first = ++last) {
+    const double time_s = history[first].time_s;
+    while (last + 1 < history.size() && history[last + 1].time_s == time_s) ++last;
+    const double rise = history[last].relative - history[first].relative;
+    if (rise != 0 && time_s > 0 && time_s < before_s * same_time) found.push_back({time_s, rise});
+  }
+  return found;
+}
+
+double Conditions::shortest_age_s(const std::vector<double>& output_days) const {
+  const double last_s = output_days.back() * seconds_per_day;
+  std::vector<double> starts{0};
+  for (const Knot& jump : jumps(last_s)) starts.push_back(jump.time_s);
+  double shortest = last_s;
+  for (std::size_t i = 1; i < starts.size(); ++i) shortest = std::min(shortest, starts[i] - starts[i - 1]);
+  for (const double day : output_days) {
+    const double time_s = day * seconds_per_day;
+    shortest = std::min(shortest, time_s - *(std::ranges::lower_bound(starts, time_s * same_time) - 1));
+  }
+  for (std::size_t i = 1; i < history.size() && history[i - 1].time_s < last_s; ++i) {
+    const double span = history[i].time_s - history[i - 1].time_s;
+    if (span > 0)
+      shortest = std::min(shortest, span / std::abs(history[i].relative - history[i - 1].relative));
+  }
+  return shortest;
+}
+
 double Exposure::largest_mol_m3(double molar_mass_g_mol) const {
   const double largest = std::max(largest_outside_mol_m3(*this, molar_mass_g_mol), initial_mol_m3);
   if (largest == 0) throw base::InputError("the exposure's concentration and the initial one are both 0");

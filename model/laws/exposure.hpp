@@ -16,6 +16,9 @@ struct Knot {
   double relative = 1;
 };
 
+/// An output at the time of a jump comes before it. This factor keeps it there, however the two were rounded.
+constexpr double same_time = 1 - 1e-12;
+
 /// What the specimen holds at the start, and what its exposed faces meet: c = outside, or a flux h (outside −
 /// c).
 struct Conditions {
@@ -25,6 +28,14 @@ struct Conditions {
   double transfer_mm_s = 0;
   /// c / c₀ at the start.
   double initial = 0;
+
+  /// Whether the concentration outside is the same throughout.
+  [[nodiscard]] bool steady() const;
+  /// Each jump after the start and before that time, with its rise as `relative`.
+  [[nodiscard]] std::vector<Knot> jumps(double before_s) const;
+  /// The least time that a front has to grow: from the start or a jump to the next jump or output, or while
+  /// the steepest ramp would change by c₀.
+  [[nodiscard]] double shortest_age_s(const std::vector<double>& output_days) const;
 
   /// Plain immersion of an empty specimen is what every solver takes, so that counts as not active.
   [[nodiscard]] LawTraits traits() const {

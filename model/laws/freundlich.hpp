@@ -10,7 +10,7 @@ struct Freundlich {
       .name = "freundlich", .formula = "α c^β with β from 0.1 to 1", .beta = Range{0.1, 1}};
 
   template <class Real>
-  static MESOLITH_POINTWISE Real sorbed(Real w, double surface_mol_m3, double alpha, double beta) {
+  static MESOLITH_POINTWISE Real sorbed(const Real& w, double surface_mol_m3, double alpha, double beta) {
     using std::pow;
     // Its slope is infinite at 0, so below 0.01 % of c₀ it turns straight.
     const Real square = (w * w + 1e-8) * (surface_mol_m3 * surface_mol_m3);

@@ -10,7 +10,7 @@ struct Langmuir {
       .name = "langmuir", .formula = "α c / (1 + β c) with β in m³/mol", .beta = Range{0, 1e3}};
 
   template <class Real>
-  static MESOLITH_POINTWISE Real sorbed(Real w, double surface_mol_m3, double alpha, double beta) {
+  static MESOLITH_POINTWISE Real sorbed(const Real& w, double surface_mol_m3, double alpha, double beta) {
     using std::abs;
     return alpha * w / (1 + beta * surface_mol_m3 * abs(w));
   }

@@ -16,8 +16,10 @@ struct Kinetics {
   Real depletion = 0;
 
   /// The dose is ∫w dt. A negative one, from an undershoot, continues the law linearly and cannot overflow.
-  [[nodiscard]] MESOLITH_POINTWISE Real aluminate_left(Real dose) const {
-    return dose > 0 ? std::exp(-depletion * dose) : 1 - depletion * dose;
+  template <class Number>
+  [[nodiscard]] MESOLITH_POINTWISE Number aluminate_left(const Number& dose) const {
+    using std::exp, std::max, std::min;
+    return exp(-depletion * max(dose, Number(0))) - depletion * min(dose, Number(0));
   }
   /// The species that has reacted so far, in units of c₀.
   template <class Number>
@@ -29,10 +31,6 @@ struct Kinetics {
   /// reaction-limited value early and to the supply-limited value q A₀ / c₀ late.
   [[nodiscard]] MESOLITH_POINTWISE Real retardation(Real time) const {
     return rate * time / (2 + depletion * time);
-  }
-  /// dB / d ln t.
-  [[nodiscard]] MESOLITH_POINTWISE Real retardation_growth(Real time) const {
-    return 2 * retardation(time) / (2 + depletion * time);
   }
 };
 

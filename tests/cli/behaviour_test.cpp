@@ -1,4 +1,4 @@
-#include "kernels/pinn/backend.hpp"
+#include "kernels/device/gpu.hpp"
 #include "tests/support/program.hpp"
 
 namespace mesolith::tests {

@@ -133,7 +133,7 @@ TEST_F(Features, ThePinnTrainsOnADisc) {
   EXPECT_MENTIONS(run({"probe", "out", write("p.csv", "x_mm,y_mm,time_days\n1,1,30\n")}).errors, "outside");
 }
 
-TEST_F(Features, ThePinnRefusesByNameWhatItCannotTrain) {
+TEST_F(Features, ThePapersNetworkRefusesByNameWhatItCannotTrain) {
   const std::string depleting = reference / "depleting.toml";
   const std::vector<std::vector<std::string>> settings{
       {"exposure.transfer_mm_s=1e-6"},
@@ -142,7 +142,8 @@ TEST_F(Features, ThePinnRefusesByNameWhatItCannotTrain) {
       {"binding.model=linear", "binding.alpha=1"},
       {"damage.enabled=true"}};
   for (const auto& group : settings) {
-    const Outcome outcome = run({"train", depleting, "--set", group.front(), "--set", group.back()});
+    const Outcome outcome =
+        run({"train", depleting, "--preset", "paper", "--set", group.front(), "--set", group.back()});
     EXPECT_EQ(outcome.status, 2);
     EXPECT_MENTIONS(outcome.errors, "does not take " + group[0].substr(0, group[0].find('=')));
   }

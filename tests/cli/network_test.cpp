@@ -37,7 +37,7 @@ class Network : public Program {
     std::string table = "time_days,depth_mm,concentration_mol_m3\n";
     for (int i = 0; i < 9; ++i)
       table += text(30 * (1 + i / 3), ",", std::array{1, 5, 10}[i % 3], ",", values[i], "\n");
-    succeed({"invert", small_case(), write("cores.csv", table), "-o", "out", "--set", "pinn.steps=3000"});
+    succeed({"invert", small_case(), write("cores.csv", table), "-o", "out"});
     return io::read_numbers(folder / "out/fit.csv", {"value", "low", "high"});
   }
 };
@@ -77,11 +77,63 @@ TEST_F(Network, AKilledRunResumesToTheSameModel) {
   EXPECT_FALSE(results().contains("checkpoint.h5"));
 }
 
+TEST_F(Network, ItLearnsAllLawsTogetherAndItsFileKeepsThem) {
+  const std::string file = write("case.toml", R"(
+      [geometry]
+      width_mm = 12
+      height_mm = 15
+      aggregate_fraction = 0.35
+      sieves_mm = [4, 7]
+      passing_pct = [0, 100]
+      [transport]
+      diffusivity_mm2_s = 5e-6
+      [reaction]
+      model = 'depleting'
+      rate_m3_mol_s = 2e-9
+      aluminate_mol_m3 = 300
+      [binding]
+      model = 'langmuir'
+      alpha = 3
+      beta = 0.005
+      [damage]
+      enabled = true
+      [phases]
+      itz1 = { diffusivity_ratio = 8, porosity = 0.3, aluminate_mol_m3 = 100 }
+      [exposure]
+      history_days = [0, 35, 35, 90]
+      history_mol_m3 = [400, 400, 100, 200]
+      transfer_mm_s = 1e-5
+      initial_mol_m3 = 50
+      [output]
+      times_days = [30, 60, 90])");
+  const std::string points =
+      write("p.csv", "x_mm,y_mm,time_days\n0.01,0,30\n0.01,1,60\n11.99,3,90\n0.01,14,90\n");
+  for (const auto& [alone, limit] : {std::pair{"false", 0.003}, {"true", 0.01}}) {
+    succeed({"train", file, "-o", "out", "--overwrite", "--set", text("pinn.physics_only=", alone), "--set",
+             "pinn.points=1"});
+    EXPECT_LT(error(), limit);
+    const auto fem = concentrations(write("fem.csv", run({"probe", "out", points}).out));
+    const auto pinn =
+        concentrations(write("pinn.csv", run({"probe", "out", points, "--method", "pinn"}).out));
+    for (int i = 0; i < 4; ++i) EXPECT_NEAR(pinn.at(i), fem.at(i), 0.01 * 400);
+  }
+}
+
+TEST_F(Network, ItLearnsManyCycles) {
+  succeed({"train",
+           write("case.toml",
+                 "[geometry]\nwidth_mm = 8\nheight_mm = 8\naggregate_fraction = 0.3\nsieves_mm = [2, 4]\n"
+                 "passing_pct = [0, 100]\n[transport]\ndiffusivity_mm2_s = 4e-6\n[exposure]\n"
+                 "history_days = [0, 1, 1, 2]\nhistory_mol_m3 = [300, 300, 0, 0]\nhistory_repeats = true\n"
+                 "[output]\ntimes_days = [9, 16]\n"),
+           "-o", "out", "--set", "pinn.points=1"});
+  EXPECT_LT(error(), 0.003);
+}
+
 TEST_F(Network, AParametricNetworkHoldsAtUnseenValuesAndRefusesOthers) {
   succeed({"train", small_case(), "-o", "out", "--set", "ranges.diffusivity_mm2_s=1.5e-6,6e-6", "--set",
            "ranges.rate=1e-7,4e-7", "--set", "ranges.ageing_exponent=0.05,0.3", "--set",
-           "ranges.itz_factor=0.5,2", "--set", "ranges.concentration_mol_m3=200,550", "--set",
-           "pinn.steps=6000", "--set", "pinn.tolerance=0.01"});
+           "ranges.itz_factor=0.5,2", "--set", "ranges.concentration_mol_m3=200,550"});
   succeed({"solve", small_case(), "-o", "fem", "--set", "transport.diffusivity_mm2_s=5e-6", "--set",
            "reaction.rate_per_s=1.2e-7", "--set", "transport.ageing_exponent=0.25", "--set",
            "phases.itz1.diffusivity_ratio=5.688", "--set", "exposure.concentration_mol_m3=500"});

@@ -70,9 +70,13 @@ TEST_F(Readers, GeometryFaultsAreNamed) {
 TEST_F(Readers, ADamagedOrMistakenModelIsRefused) {
   const model::TrainingRequest request =
       layered_request(model::Preset::features, model::ReactionModel::depleting);
-  const model::Surrogate surrogate{
-      model::Preset::features,           request.physics, request.mesh, 90, 0.5, 2, {}, 1, 2, 31,
-      std::vector<float>(50'000, 0.25F), {1, 2}};
+  const model::Surrogate surrogate{.physics = request.physics,
+                                   .mesh = request.mesh,
+                                   .horizon_days = 90,
+                                   .hidden_layers = 2,
+                                   .hidden_units = 31,
+                                   .weights = std::vector<float>(50'000, 0.25F),
+                                   .features = {1, 2}};
   const io::Path file = folder / "model.h5";
   io::write_surrogate(file, surrogate);
   EXPECT_EQ(io::read_surrogate(file).weights, surrogate.weights);

@@ -5,8 +5,7 @@
 #include <numeric>
 
 #include "base/errors.hpp"
-#include "pinn/design.hpp"
-#include "pinn/optimiser.hpp"
+#include "kernels/device/tensors.hpp"
 #include "pinn/predictor.hpp"
 #include "tests/support/layered_section.hpp"
 #include "validation/exact.hpp"
@@ -18,7 +17,7 @@ using model::Device;
 
 model::TrainingRequest physics_only(std::int64_t steps) {
   model::TrainingRequest request = layered_request(model::Preset::features, model::ReactionModel::none);
-  request.settings = {model::Preset::features, true, 1, steps, 512};
+  request.settings = {.physics_only = true, .steps = steps, .points = 512};
   request.samples.clear();
   // Shallow enough that the far face and the block are not felt.
   request.output_days = {5, 10};
@@ -56,6 +55,14 @@ TEST(Training, WithoutTheInterfaceTermsThePhasesComeApart) {
   EXPECT_GT(worst_error(pinn::train(request, Device::cpu).surrogate), 0.1);
 }
 
+TEST(Comparison, AWorstPointPastFiveTolerancesMissesToo) {
+  EXPECT_TRUE((model::Comparison{.relative_l2 = 0.009, .worst_point = 0.049}.meets(0.01)));
+  EXPECT_FALSE((model::Comparison{.relative_l2 = 0.001, .worst_point = 0.051}.meets(0.01)));
+  EXPECT_FALSE((model::Comparison{.relative_l2 = 0.011}.meets(0.01)));
+  EXPECT_FALSE(
+      (model::Comparison{.relative_l2 = std::nan("")}.meets(std::numeric_limits<double>::infinity())));
+}
+
 TEST(Training, TheSeedFixesTheModel) {
   model::TrainingRequest request = physics_only(60);
   const model::Surrogate first = pinn::train(request, Device::cpu).surrogate;
@@ -76,10 +83,12 @@ TEST(Training, InitialAndSurfaceValuesHoldByConstruction) {
 }
 
 TEST(Training, ANanStopsItAndLeavesAGoodCheckpoint) {
-  // With few points a step, it takes a while to draw the one bad node.
+  // Of so many samples, it takes a while to meet the one that is bad.
   model::TrainingRequest request = layered_request(model::Preset::features, model::ReactionModel::none);
-  request.samples[0].snapshots[0].relative.back() = std::nan("");
-  request.settings.steps = 900;
+  std::vector<model::Snapshot>& snapshots = request.samples[0].snapshots;
+  snapshots.resize(700, snapshots.front());
+  snapshots.back().relative.back() = std::nan("");
+  request.settings.steps = 2000;
   request.settings.points = 4;
   model::Checkpoint last;
   EXPECT_THROW(pinn::train(request, Device::cpu, [&](const model::Checkpoint& kept) { last = kept; }),
@@ -100,14 +109,21 @@ TEST(Training, AResumedRunEndsWhereAnUnbrokenOneDoes) {
   EXPECT_EQ(resumed.surrogate.features, unbroken.surrogate.features);
   ASSERT_EQ(resumed.losses.size(), unbroken.losses.size());
   EXPECT_EQ(resumed.losses.back().terms, unbroken.losses.back().terms);
-  request.start.state.pop_back();
-  EXPECT_THROW(pinn::train(request, Device::cpu), base::InputError);
+  // A checkpoint of another mesh is passed over.
+  request.start.state.assign(99, 1);
+  const auto afresh = pinn::train(request, Device::cpu);
+  EXPECT_EQ(afresh.surrogate.weights, unbroken.surrogate.weights);
+  EXPECT_EQ(afresh.losses.size(), unbroken.losses.size());
 }
 
 TEST(Training, WeightsThatDoNotFitTheNetworkAreRefused) {
-  model::Surrogate surrogate = pinn::train(physics_only(1), Device::cpu).surrogate;
-  surrogate.hidden_units = 20;
-  EXPECT_THROW(pinn::Predictor{surrogate}, base::InputError);
+  const model::Surrogate surrogate = pinn::train(physics_only(1), Device::cpu).surrogate;
+  for (int model::Surrogate::*count : {&model::Surrogate::hidden_units, &model::Surrogate::jump_fronts,
+                                       &model::Surrogate::history_fronts, &model::Surrogate::feature_banks}) {
+    model::Surrogate changed = surrogate;
+    changed.*count = 20;
+    EXPECT_THROW(pinn::Predictor{changed}, base::InputError);
+  }
 }
 
 TEST(Training, ThePaperPresetIsFourLayersOfFiftyAndLowersItsLoss) {
@@ -120,24 +136,6 @@ TEST(Training, ThePaperPresetIsFourLayersOfFiftyAndLowersItsLoss) {
     return std::accumulate(r.terms.begin(), r.terms.end(), 0.0);
   };
   EXPECT_LT(total(result.losses.back()), 0.5 * total(result.losses.front()));
-}
-
-TEST(Design, DenseOutputsStillLeaveSamplesThroughout) {
-  std::vector<double> outputs(200);
-  std::iota(outputs.begin(), outputs.end(), 1);
-  const std::vector<double> days = pinn::sample_days(outputs);
-  EXPECT_GE(std::count_if(days.begin(), days.end(), [](double day) { return day > 30 && day < 200; }), 8);
-  for (const double day : days) EXPECT_EQ(std::count(outputs.begin(), outputs.end(), day), 0);
-}
-
-TEST(Design, OutputTimesAreWithheldFromTheSamples) {
-  for (const std::vector<double>& outputs : {std::vector<double>{90}, {30, 60, 90}, {0.04, 7, 365, 36500}}) {
-    const std::vector<double> days = pinn::sample_days(outputs);
-    EXPECT_GE(days.size(), 10);
-    for (const double day : days) {
-      for (const double output : outputs) EXPECT_GT(std::abs(day / output - 1), 0.025);
-    }
-  }
 }
 
 }  // namespace

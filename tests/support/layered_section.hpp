@@ -57,6 +57,19 @@ inline model::TrainingRequest layered_request(model::Preset preset, model::React
   return request;
 }
 
+/// Adds all the laws that the paper lacks. The exposure jumps once, and then rises.
+inline void add_laws(model::TrainingRequest& request) {
+  constexpr double day = model::seconds_per_day;
+  model::Physics& physics = request.physics;
+  physics.conditions = {.history = {{0, 1}, {40 * day, 1}, {40 * day, 0.3}, {90 * day, 0.7}},
+                        .transfer_mm_s = 1e-6,
+                        .initial = 0.2};
+  physics.binding = {model::Langmuir(), 4, 0.005};
+  if (!physics.depleting()) return;
+  physics.aluminate_shares.by_phase = {1, 0.6, 0};
+  physics.damage = {.enabled = true, .pore_filling = 0.002};
+}
+
 /// Lets all five parameters vary.
 inline void add_ranges(model::TrainingRequest& request) {
   const double rate = request.physics.depleting() ? 3e-9 : 2e-7;

@@ -3,53 +3,56 @@
 #include <gtest/gtest.h>
 
 #include "base/random.hpp"
-#include "kernels/pinn/backend.hpp"
 #include "pinn/design.hpp"
 #include "pinn/training.hpp"
+#include "pinn/training_problem.hpp"
 #include "tests/support/layered_section.hpp"
 
 namespace mesolith::tests {
 
-enum class Design { plain, paper, parametric };
+/// `laws` adds all that the FEM solves to the default.
+enum class Design { plain, paper, parametric, laws };
 using StepCase = std::tuple<Design, model::ReactionModel>;
 
-/// One training step for each design and reaction, at an awkward number of points and with no parameter at
-/// zero.
+/// One training step for each design and reaction, with no parameter at zero.
 class StepFixture : public testing::TestWithParam<StepCase> {
  protected:
-  static constexpr std::uint32_t step = 7;
-
-  StepFixture()
-      : request(layered_request(
-            std::get<0>(GetParam()) == Design::paper ? model::Preset::paper : model::Preset::features,
-            std::get<1>(GetParam()))) {
+  StepFixture() {
+    const auto [design, reaction] = GetParam();
+    request =
+        layered_request(design == Design::paper ? model::Preset::paper : model::Preset::features, reaction);
     request.physics.storage.by_phase = {1, 1.4, 1};
-    if (std::get<0>(GetParam()) == Design::parametric) add_ranges(request);
-    request.settings.points = 331;
+    if (design == Design::parametric) add_ranges(request);
+    if (design == Design::laws) add_laws(request);
+    request.settings.points = 131;
     request.settings.interface_weight = 1.5;
     if (request.physics.depleting()) request.physics.exposed_faces.push_back(model::Face::left);
     surrogate = pinn::untrained_surrogate(request);
     problem = pinn::training_problem(request, surrogate);
+    // The last sample lies after the jump.
+    for (kernels::Moment& moment : problem.moments) {
+      if (design == Design::laws && moment.sample == 2) problem.moments[1] = moment;
+    }
     parameters = pinn::initial_parameters(problem, 3);
     base::Random random(5);
-    const auto shake = [&](float& value) { value += static_cast<float>(random.uniform(-0.15, 0.15)); };
     for (const kernels::Layer& layer : std::span(problem.shape.layers).first(problem.shape.layer_count)) {
       for (int i = 0; i < layer.inputs * layer.output_stride; ++i) {
-        if (i % layer.output_stride < layer.outputs) shake(parameters[layer.offset + i]);
+        if (i % layer.output_stride < layer.outputs)
+          parameters[layer.offset + i] += static_cast<float>(random.uniform(-0.15, 0.15));
       }
     }
-    for (float& value : std::span(parameters).subspan(problem.shape.weight_count)) shake(value);
+    for (float& value : std::span(parameters).subspan(problem.shape.weight_count))
+      value = static_cast<float>(random.uniform(-0.03, 0.03));
   }
 
-  [[nodiscard]] std::vector<float> gradient_of(kernels::Backend& backend) const {
-    std::vector<float> gradient(parameters.size(), 99);
-    backend.gradient(parameters.data(), gradient.data(), step);
-    return gradient;
+  [[nodiscard]] pinn::FirstStep step_on(pinn::MakeTrainer make) const {
+    return pinn::first_step(make, problem, parameters);
   }
 
-  static void expect_same_losses(const kernels::LossSums& losses, const kernels::LossSums& reference) {
+  void expect_same(const pinn::FirstStep& found, const pinn::FirstStep& reference) const {
+    EXPECT_LT(pinn::gradient_mismatch(problem, found.gradient, reference.gradient), 2e-4);
     for (int term = 0; term < model::loss_count; ++term) {
-      EXPECT_NEAR(losses[term], reference[term], 1e-7 + 1e-3 * std::abs(reference[term]))
+      EXPECT_NEAR(found.losses[term], reference.losses[term], 1e-7 + 1e-3 * std::abs(reference.losses[term]))
           << model::loss_names[term];
     }
   }
@@ -62,12 +65,12 @@ class StepFixture : public testing::TestWithParam<StepCase> {
 
 inline auto every_step_case() {
   using enum model::ReactionModel;
-  return testing::Combine(testing::Values(Design::plain, Design::paper, Design::parametric),
+  return testing::Combine(testing::Values(Design::plain, Design::paper, Design::parametric, Design::laws),
                           testing::Values(none, first_order, depleting));
 }
 
 inline std::string step_case_name(const testing::TestParamInfo<StepCase>& info) {
-  constexpr std::array names{"default", "paper", "parametric"};
+  constexpr std::array names{"default", "paper", "parametric", "laws"};
   return std::string(names[static_cast<int>(std::get<0>(info.param))]) + "_" +
          std::string(model::reaction_names[static_cast<int>(std::get<1>(info.param))]);
 }

@@ -1,0 +1,60 @@
+#include "mesh/plane/feature_mesh.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "mesh/plane/section_mesher.hpp"
+
+namespace mesolith::mesh {
+namespace {
+
+/// For each active cell, how far the field at the middle of an edge lies from the mean of its ends.
+std::vector<double> bends(const model::Mesh& mesh, const model::Guide& guide) {
+  std::vector<model::Point> points;
+  points.reserve(mesh.active_nodes);
+  for (const model::MeshPoint& point : points_at_nodes(mesh)) points.push_back(mesh.position(point));
+  std::vector<double> largest(mesh.active_cells);
+  for (const std::vector<double>& field : guide(points)) {
+    for (int cell = 0; cell < mesh.active_cells; ++cell) {
+      const std::span<const int> nodes = mesh.nodes_of(cell);
+      for (int edge = 0; edge < 3; ++edge) {
+        const double straight = (field[nodes[edge]] + field[nodes[(edge + 1) % 3]]) / 2;
+        largest[cell] = std::max(largest[cell], std::abs(field[nodes[3 + edge]] - straight));
+      }
+    }
+  }
+  return largest;
+}
+
+}  // namespace
+
+model::Mesh feature_mesh(const model::Geometry& geometry, const model::TrainingRequest& request,
+                         const model::Guide& guide) {
+  const model::Physics& physics = request.physics;
+  const bool parametric = request.ranges.dimensions() > 0;
+  const double refinement = request.settings.refinement.value_or(1);
+  SectionMesher mesher(geometry, physics);
+  const double ratio = mesher.mean_ratio();
+  const std::vector<model::Physics> corners = request.ranges.corners(physics);
+  const double last_s = request.output_days.back() * model::seconds_per_day;
+  mesher.grade({front_range_mm(corners, physics.conditions.shortest_age_s(request.output_days), ratio)[0],
+                front_range_mm(corners, last_s, ratio)[1]},
+               {.size = 1.3 / refinement, .corner = parametric ? 0.3 : 0.15});
+  // Eight front lengths in the fastest phase bound how far the species can go.
+  const double fastest = std::ranges::max(corners.back().diffusivity_ratios);
+  const double reach_mm = physics.conditions.initial > 0 ? std::numeric_limits<double>::max()
+                                                         : 8 * front_range_mm(corners, last_s, fastest)[1];
+  model::Mesh mesh = mesher.quadratic(reach_mm);
+  // A bend falls with a cell's area. These shares of c₀ leave errors of about 0.05 %, and over ranges,
+  // where the network's own error is larger, of 0.2 %.
+  const double allowed = (parametric ? 0.02 : 0.005) / (refinement * refinement);
+  for (int pass = 0; guide && pass < (parametric ? 1 : 2); ++pass) {
+    std::vector<double> parts = bends(mesh, guide);
+    for (double& part : parts) part = std::min(1.3 * part / allowed, 4.0);
+    mesher.refine(mesh, parts);
+    mesh = mesher.quadratic(reach_mm);
+  }
+  return mesh;
+}
+
+}  // namespace mesolith::mesh

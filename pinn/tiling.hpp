@@ -1,0 +1,37 @@
+#pragma once
+
+#include <span>
+
+#include "kernels/pinn/problem.hpp"
+
+namespace mesolith::pinn {
+
+/// A point at which the network is evaluated.
+struct Site {
+  /// The same, except on an interface.
+  std::array<model::MeshPoint, 2> sides;
+  double weight = 0;
+  /// Out of the first side, on an edge.
+  model::Point normal;
+  /// Nitsche's weight of the first side's flux, and his penalty in 1/mm.
+  double flux_share = 0;
+  double penalty = 0;
+};
+
+/// Lays sites out as the tiles that a network's kernels read. The surrogate must outlive it.
+class Tiler {
+ public:
+  explicit Tiler(const model::Surrogate& surrogate);
+
+  /// Adds one tile, of at most `tile_points` sites, to the problem's tiles, values and nodes.
+  void append(kernels::Problem& problem, kernels::Kind kind, std::span<const Site> sites) const;
+
+ private:
+  const model::Surrogate& surrogate_;
+  /// Each phase's place among the permeable ones.
+  std::vector<int> materials_;
+  /// Of a rectangle's exposed faces.
+  std::vector<model::Side> faces_;
+};
+
+}  // namespace mesolith::pinn
