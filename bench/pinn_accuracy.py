@@ -19,8 +19,8 @@ PROGRAM = ROOT / "build/bin/mesolith"
 MIXED = ROOT / "tests/reference/mixed.toml"
 INGREDIENTS = ("features", "multiscale_bases", "phase_outputs", "weighted_sampling")
 ALONE = "pinn.physics_only=true"
-# The defaults were chosen on sections 0 to 9, and on the laws' section 1.
-FIRST_UNSEEN_SEED = 100
+# The defaults were chosen on sections 0 to 9 and 100 to 109, and on the laws' section 1.
+FIRST_UNSEEN_SEED = 200
 
 
 class Bench:
@@ -53,10 +53,9 @@ def print_row(label: object, *runs: list[float]) -> None:
 def sections(bench: Bench, other: Path | None) -> None:
     rows = []
     for seed in range(FIRST_UNSEEN_SEED, FIRST_UNSEEN_SEED + 10):
-        programs = [PROGRAM, other] if other else [PROGRAM]
-        rows.append(
-            [bench.train(section(seed), *mode, program=p) for p in programs for mode in ([], [ALONE])]
-        )
+        rows.append([bench.train(section(seed)), bench.train(section(seed), ALONE)])
+        if other:
+            rows[-1].append(bench.train(section(seed), program=other))
         print_row(seed, *rows[-1])
     for label, pick in (("median", statistics.median), ("worst", max)):
         runs = zip(*rows, strict=True)
@@ -105,7 +104,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", choices=["sections", *works])
     parser.add_argument("settings", nargs="*", help="section.key=value")
-    parser.add_argument("--against", type=Path, help="another mesolith, which takes turns on the sections")
+    parser.add_argument("--against", type=Path, help="another mesolith, to train each section with samples")
     options = parser.parse_args()
     print(
         "Each run gives the error, the worst point and seconds; with samples first, then from physics alone."

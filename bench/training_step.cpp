@@ -1,6 +1,8 @@
 // Times whole training steps on a saved problem: forward, backward and Adam. It prints the time as JSON, and
 // saves as raw arrays all that a peer needs to take the same step.
 
+#include <hwy/targets.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
@@ -109,6 +111,8 @@ void run(const std::vector<std::string>& arguments) {
   if (request.physics.depleting() || !request.physics.every_law_is(&model::LawTraits::modal))
     throw base::InputError("the peers take a first-order reaction and no further law");
   const bool on_gpu = arguments[2] == "cuda";
+  // Better targets have lower bits.
+  if (arguments[2] == "avx2") hwy::DisableTargets(HWY_AVX2 - 1);
   request.settings.preset = arguments[3] == "paper" ? model::Preset::paper : model::Preset::features;
   request.settings.points = std::stoi(arguments[4]);
   const kernels::Problem problem = pinn::training_problem(request, pinn::untrained_surrogate(request));
@@ -130,6 +134,6 @@ void run(const std::vector<std::string>& arguments) {
 }  // namespace mesolith::bench
 
 int main(int argc, char** argv) {
-  return mesolith::bench::guarded(argc, argv, 5, "FILE cpu|cuda default|paper INTERIOR_POINTS FOLDER",
+  return mesolith::bench::guarded(argc, argv, 5, "FILE cpu|avx2|cuda default|paper INTERIOR_POINTS FOLDER",
                                   mesolith::bench::run);
 }

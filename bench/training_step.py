@@ -156,6 +156,12 @@ def jitted_jax(folder: Path, paper: bool, device: str) -> Steps:
     return steps
 
 
+AVX2 = {
+    "XLA_FLAGS": "--xla_cpu_max_isa=AVX2",
+    "ATEN_CPU_CAPABILITY": "avx2",
+    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+    "ONEDNN_MAX_CPU_ISA": "AVX2",
+}
 DESIGNS = ["paper", "default"]
 PEERS = {
     "DeepXDE": ("deepxde", deepxde),
@@ -179,12 +185,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", help="the built bench/training_step")
     parser.add_argument("problem", help="a file from bench/save_problem")
-    parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
+    parser.add_argument("--device", choices=["cpu", "avx2", "cuda"], default="cpu")
     parser.add_argument("--points", type=int, nargs="+", default=[4096, 100_000], help="as pinn.points")
     parser.add_argument("--designs", choices=DESIGNS, nargs="+", default=DESIGNS)
     parser.add_argument("--peers", choices=PEERS, nargs="+", default=PEERS)
     options = parser.parse_args()
     os.environ["DDE_BACKEND"] = "pytorch"
+    device = "cuda" if options.device == "cuda" else "cpu"
+    if options.device == "avx2" and not AVX2.items() <= os.environ.items():
+        # PyTorch has read its limit by now, so the script starts again.
+        os.execve(sys.executable, [sys.executable, *sys.argv], os.environ | AVX2)
     peers = {name: PEERS[name][1] for name in options.peers if importlib.util.find_spec(PEERS[name][0])}
     print("| Design | Points | Mesolith |", " | ".join(peers), "| Fastest peer over Mesolith |")
     print("|---" * (4 + len(peers)) + "|")
@@ -194,9 +204,7 @@ def main() -> None:
                 call = [options.program, options.problem, options.device, design, str(points), folder]
                 ours = json.loads(subprocess.check_output(call))
                 times = [
-                    median_step_seconds(
-                        peer(Path(folder), design == "paper", options.device), ours["steps_per_wait"]
-                    )
+                    median_step_seconds(peer(Path(folder), design == "paper", device), ours["steps_per_wait"])
                     for peer in peers.values()
                 ]
             cells = [

@@ -51,6 +51,11 @@ std::vector<Physics> Ranges::corners(const Physics& physics) const {
   return all;
 }
 
+bool Ranges::wide(const Physics& physics, double time_s) const {
+  const auto [shortest, longest] = front_range_mm(corners(physics), time_s, 1);
+  return dimensions() > 2 || longest > 1.8 * shortest;
+}
+
 std::array<double, 2> front_range_mm(const std::vector<Physics>& variants, double time_s, double ratio) {
   std::array range{std::numeric_limits<double>::max(), 0.0};
   for (const Physics& physics : variants) {

@@ -36,6 +36,9 @@ struct Ranges {
   /// The physics at every corner of the ranges; just the nominal one if nothing varies.
   [[nodiscard]] std::vector<Physics> corners(const Physics& physics) const;
 
+  /// Whether they are many, or move the front at that time by much of its depth.
+  [[nodiscard]] bool wide(const Physics& physics, double time_s) const;
+
   MESOLITH_FIELDS(nominal, low, high, itz_phases)
 };
 

@@ -42,10 +42,11 @@ model::Surrogate untrained_surrogate(const model::TrainingRequest& request) {
                              .hidden_layers = 4,
                              .hidden_units = 50};
   if (surrogate.preset == model::Preset::paper) return surrogate;
-  // Over ranges, fronts move too far for corrections to follow, so the features must stretch them through the
-  // layers. Without samples, such a network would learn to hide steps between the points of the quadrature.
-  const bool coupled =
-      request.ranges.dimensions() > 0 && !request.samples.empty() && !request.settings.physics_only;
+  // Over wide ranges, fronts move too far for corrections to follow, so the features must stretch them
+  // through the layers. Without samples, such a network would learn to hide steps between the points of the
+  // quadrature.
+  const bool coupled = request.ranges.wide(physics, request.output_days.back() * model::seconds_per_day) &&
+                       !request.samples.empty() && !request.settings.physics_only;
   surrogate.feature_inputs = coupled ? 1 : 0;
   surrogate.hidden_layers = coupled ? 3 : 2;
   surrogate.hidden_units = coupled ? 24 : 12;

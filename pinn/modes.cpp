@@ -66,6 +66,7 @@ Modes::Modes(const model::Surrogate& surrogate, const model::Parameters& values)
   terms_ = terms_of(surrogate);
   youngest_s_ = surrogate.youngest_days * model::seconds_per_day;
   for (const model::Physics& corner : surrogate.ranges.corners(surrogate.physics)) {
+    pace_span_ = std::max(pace_span_, log_pace(corner, surrogate.horizon_days * model::seconds_per_day));
     least_log_spread_ = std::min(least_log_spread_, log_spread(corner, youngest_s_));
     largest_log_spread_ =
         std::max(largest_log_spread_,
@@ -77,16 +78,18 @@ double Modes::log_spread(const model::Physics& physics, double time_s) {
   return std::log(physics.transport.tau_mm2(time_s) / (1 + physics.sorbed_at(1.0)));
 }
 
+double Modes::log_pace(const model::Physics& physics, double time_s) const {
+  const double usual = middle_.kinetics().rate * middle_.transport.time_s(physics.transport.tau_mm2(time_s));
+  return usual > 0 ? std::log(physics.kinetics().rate * time_s / usual) : 0;
+}
+
 std::vector<BankWeights> Modes::at(double time_s) const {
   std::vector<BankWeights> banks(terms_.size() / feature_count);
   if (banks.empty()) return banks;
   const double age = (log_spread(physics_, time_s + youngest_s_) - least_log_spread_) /
                      (largest_log_spread_ - least_log_spread_);
-  // The reaction's extent at this τ, over that in the middle of the ranges.
-  const double extent = physics_.kinetics().rate * time_s;
-  const double usual = middle_.kinetics().rate * middle_.transport.time_s(physics_.transport.tau_mm2(time_s));
-  const double pace = extent > 0 ? (extent - usual) / (extent + usual) : 0;
-
+  // It stays bounded at early times, when ageing can take it past its span at the horizon.
+  const double pace = pace_span_ > 0 ? 1.3 * std::tanh(log_pace(physics_, time_s) / pace_span_) : 0;
   const std::array variables{2 * age - 1, places_[model::itz_factor], pace, places_[model::concentration]};
   for (std::size_t i = 0; i < terms_.size(); ++i) {
     double& weight = banks[i / feature_count][i % feature_count] = 1;

@@ -35,6 +35,9 @@ class Modes {
  private:
   [[nodiscard]] static double log_spread(const model::Physics& physics, double time_s);
 
+  /// The logarithm of the reaction's extent, over that in the middle of the ranges at the same τ.
+  [[nodiscard]] double log_pace(const model::Physics& physics, double time_s) const;
+
   std::vector<Degrees> terms_;
   model::Parameters places_;
   model::Physics physics_;
@@ -42,6 +45,8 @@ class Modes {
   model::Physics middle_;
   /// Added to each time, so that the weights level off toward the start.
   double youngest_s_ = 0;
+  /// The largest `log_pace` at the horizon.
+  double pace_span_ = 0;
   double least_log_spread_;
   double largest_log_spread_;
 };

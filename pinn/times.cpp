@@ -11,6 +11,8 @@ TrainingTimes::TrainingTimes(const model::Physics& physics, std::vector<double> 
     : output_days_(std::move(output_days)),
       jump_days_{0},
       steady_(physics.conditions.steady()),
+      // There must be well more samples than the features have degrees in time.
+      sample_count_(steady_ ? (physics.every_law_is(&model::LawTraits::linear) ? 20 : 44) : 96),
       // A history need not go on beyond the last output.
       horizon_days_(output_days_.back() * (steady_ ? model::horizon_margin : 1)),
       tau_power_(1 - physics.transport.ageing_exponent) {
@@ -45,7 +47,7 @@ double TrainingTimes::days_at(double share) const {
 }
 
 std::vector<double> TrainingTimes::sample_days() const {
-  const int count = steady_ ? 20 : 96;
+  const int count = sample_count_;
   std::vector<double> days;
   for (int i = 0; i < count; ++i) {
     // Under a history, even steps could meet every cycle at the same phase.

@@ -27,6 +27,7 @@ class TrainingTimes {
   /// From the start to the horizon.
   std::vector<double> jump_days_;
   bool steady_;
+  int sample_count_;
   double horizon_days_;
   double tau_power_;
   double clock_power_;

@@ -31,24 +31,25 @@ std::vector<double> bends(const model::Mesh& mesh, const model::Guide& guide) {
 model::Mesh feature_mesh(const model::Geometry& geometry, const model::TrainingRequest& request,
                          const model::Guide& guide) {
   const model::Physics& physics = request.physics;
-  const bool parametric = request.ranges.dimensions() > 0;
+
   const double refinement = request.settings.refinement.value_or(1);
   SectionMesher mesher(geometry, physics);
   const double ratio = mesher.mean_ratio();
   const std::vector<model::Physics> corners = request.ranges.corners(physics);
   const double last_s = request.output_days.back() * model::seconds_per_day;
+  const bool wide = request.ranges.wide(physics, last_s);
   mesher.grade({front_range_mm(corners, physics.conditions.shortest_age_s(request.output_days), ratio)[0],
                 front_range_mm(corners, last_s, ratio)[1]},
-               {.size = 1.3 / refinement, .corner = parametric ? 0.3 : 0.15});
+               {.size = 1.3 / refinement, .corner = wide ? 0.3 : 0.15});
   // Eight front lengths in the fastest phase bound how far the species can go.
   const double fastest = std::ranges::max(corners.back().diffusivity_ratios);
   const double reach_mm = physics.conditions.initial > 0 ? std::numeric_limits<double>::max()
                                                          : 8 * front_range_mm(corners, last_s, fastest)[1];
   model::Mesh mesh = mesher.quadratic(reach_mm);
-  // A bend falls with a cell's area. These shares of c₀ leave errors of about 0.05 %, and over ranges,
+  // A bend falls with a cell's area. These shares of c₀ leave errors of about 0.05 %, and over wide ranges,
   // where the network's own error is larger, of 0.2 %.
-  const double allowed = (parametric ? 0.02 : 0.005) / (refinement * refinement);
-  for (int pass = 0; guide && pass < (parametric ? 1 : 2); ++pass) {
+  const double allowed = (wide ? 0.02 : 0.005) / (refinement * refinement);
+  for (int pass = 0; guide && pass < (wide ? 1 : 2); ++pass) {
     std::vector<double> parts = bends(mesh, guide);
     for (double& part : parts) part = std::min(1.3 * part / allowed, 4.0);
     mesher.refine(mesh, parts);
