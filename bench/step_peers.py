@@ -27,6 +27,7 @@ class Points:
         self.place = [convert(table[..., i]) for i in range(8, 12)]
         self.node_weights = [convert(table[..., 11 + i : 29 : 3, None]) for i in range(3)]
         self.nodes = [convert(table[..., i : i + 6].astype(np.int64)) for i in (29, 35)]
+        self.groups = convert(np.arange(len(moments))[:, None, None])
         self.length, self.spread, self.rate = (convert(moments[..., i]) for i in range(3))
         self.clock, self.scale = ([convert(moments[..., i + j]) for j in range(2)] for i in (3, 5))
         self.modes = [convert(moments[..., 7 + i :: 2]) for i in range(2)]
@@ -94,7 +95,7 @@ class Taylor:
                 jets.append([2 * size * points.place[axis] - 1] + [2 * size * slope for slope in slopes])
             return [jet[:channels] for jet in [*jets, clock]]
         # Each node's features are summed first, which is quicker here than the kernels' order.
-        groups = self.xp.arange(len(points.weight), device=self.device_of(table))[:, None, None]
+        groups = points.groups
         value, change = (modes[:, 0] @ table.T for modes in points.modes)
         here = value[groups, points.nodes[0]]
         nodal = [here, here, here if kind == INTERIOR else value[groups, points.nodes[1]]]
@@ -106,9 +107,6 @@ class Taylor:
             summed.append((points.node_weights[0][..., 0] * change[groups, points.nodes[0]]).sum(-1))
             depth.append(points.scale[1] * points.place[0])
         return [clock[: len(depth)], depth, summed]
-
-    def device_of(self, array: Array) -> Any:
-        return getattr(array, "device", None) if self.xp.__name__ == "torch" else None
 
     def read_out(self, parameters: list[Array], kind: int, inputs: list[list[Array]]) -> list[list[Array]]:
         """The field's jet on each side of the points."""

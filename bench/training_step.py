@@ -1,7 +1,7 @@
 """Times a training step in Mesolith and in its peers, side by side, and prints milliseconds.
 
 Each peer gets the same section, weights, points, precision and threads, and must first give the same
-gradient. All wait for the device equally seldom. JAX runs those steps as one `lax.scan`, and on a GPU PyTorch
+gradient. All wait for the device equally seldom. JAX also runs those steps as one `lax.scan`, and on a GPU PyTorch
 replays each whole step as a CUDA graph. Peers that are not installed are left out.
 """
 
@@ -117,7 +117,7 @@ def deepxde(folder: Path, paper: bool, device: str) -> Steps:
     return repeated(lambda: model.train_step(unused, unused, None), peer)
 
 
-def jitted_jax(folder: Path, paper: bool, device: str) -> Steps:
+def jitted_jax(folder: Path, paper: bool, device: str, scanned: bool) -> Steps:
     import jax
     from jax.example_libraries import optimizers
 
@@ -139,18 +139,22 @@ def jitted_jax(folder: Path, paper: bool, device: str) -> Steps:
 
     check(jax.jit(gradient)(model.parameters, fields), model.expected)
 
+    def step(state: Any, given: list[dict[str, Array]]) -> Any:
+        return update(1, gradient(parameters_of(state), given), state)
+
     def scan(state: Any, given: list[dict[str, Array]], count: int) -> Any:
-        def step(state: Any, number: Array) -> tuple[Any, None]:
-            return update(number, gradient(parameters_of(state), given), state), None
+        return jax.lax.scan(lambda state, _: (step(state, given), None), state, length=count)[0]
 
-        return jax.lax.scan(step, state, jax.numpy.arange(count))[0]
-
-    advance = jax.jit(scan, static_argnums=2)
+    advance = jax.jit(scan, static_argnums=2) if scanned else jax.jit(step)
     state = start(model.parameters)
 
     def steps(count: int) -> object:
         nonlocal state
-        state = advance(state, fields, count)
+        if scanned:
+            state = advance(state, fields, count)
+        else:
+            for _ in range(count):
+                state = advance(state, fields)
         return jax.block_until_ready(state)
 
     return steps
@@ -163,12 +167,13 @@ AVX2 = {
     "ONEDNN_MAX_CPU_ISA": "AVX2",
 }
 DESIGNS = ["paper", "default"]
-PEERS = {
+PEERS: dict[str, tuple[str, Callable[[Path, bool, str], Steps]]] = {
     "DeepXDE": ("deepxde", deepxde),
     "PyTorch eager, autograd": ("torch", eager_autograd),
     "PyTorch eager, by hand": ("torch", eager_taylor),
     "PyTorch compiled": ("torch", compiled),
-    "JAX": ("jax", jitted_jax),
+    "JAX": ("jax", functools.partial(jitted_jax, scanned=False)),
+    "JAX, scanned": ("jax", functools.partial(jitted_jax, scanned=True)),
 }
 
 

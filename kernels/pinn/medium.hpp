@@ -46,7 +46,11 @@ class Medium {
   /// smallest ripple ahead of the front into a large sink. The span leaves the total that binds as it is.
   [[nodiscard]] MESOLITH_POINTWISE Real binding_slope(const Real& c) const {
     const float span = constants_.isotherm_span;
-    const auto bound = [&](const Real& at) { return constants_.binding.sorbed(at, moment_.surface_mol_m3); };
+    // As a dual number, c rounds the law's coefficients to its own precision. A float would be widened to
+    // theirs.
+    const auto bound = [&](const Real& at) {
+      return constants_.binding.sorbed(base::Dual<Real>(at), moment_.surface_mol_m3).value;
+    };
     return (bound(c + span) - bound(c - span)) * (0.5F / span);
   }
 
