@@ -84,7 +84,13 @@ def ranges(bench: Bench) -> None:
     for label, binding in (("no binding", []), ("Langmuir", LAWS["Langmuir"])):
         made = bench.train(MIXED, *binding, *(f"ranges.{span}" for span in spans))
         start = time.perf_counter()
-        probe = ["probe", bench.output, MIXED.with_suffix(".points.csv"), "--method", "pinn"]
+        probe: list[str | Path] = [
+            "probe",
+            bench.output,
+            MIXED.with_suffix(".points.csv"),
+            "--method",
+            "pinn",
+        ]
         subprocess.run([PROGRAM, *probe], check=True, capture_output=True)
         saved = (
             start

@@ -71,6 +71,9 @@ class Taylor:
         ]
 
     def network(self, parameters: list[Array], jets: list[Array]) -> list[Array]:
+        # Plain matrices are quicker than stacks of them.
+        points = jets[0].shape[:-1]
+        jets = [jet.reshape(-1, jet.shape[-1]) for jet in jets]
         for layer in range(len(self.layers)):
             if layer:
                 value = self.xp.tanh(jets[0])
@@ -80,7 +83,7 @@ class Taylor:
                 jets = [value] + [slope * jet for jet in jets[1:]]
             jets = [jet @ parameters[2 * layer] for jet in jets]
             jets[0] = jets[0] + parameters[2 * layer + 1]
-        return jets
+        return [jet.reshape(*points, -1) for jet in jets]
 
     def inputs(self, table: Array, kind: int) -> list[list[Array]]:
         """Jets of the coordinates and the clock; or of the clock, the scaled depth and the features' sum."""

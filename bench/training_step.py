@@ -1,8 +1,8 @@
 """Times a training step in Mesolith and in its peers, side by side, and prints milliseconds.
 
 Each peer gets the same section, weights, points, precision and threads, and must first give the same
-gradient. All wait for the device equally seldom. JAX also runs those steps as one `lax.scan`, and on a GPU PyTorch
-replays each whole step as a CUDA graph. Peers that are not installed are left out.
+gradient. All wait for the device equally seldom. JAX also runs those steps as one `lax.scan`, and on a
+GPU PyTorch replays each whole step as a CUDA graph. Peers that are not installed are left out.
 """
 
 import argparse

@@ -11,7 +11,7 @@ namespace mesolith::pinn {
 namespace {
 
 /// A file can say anything, and the kernels' lists are of fixed length.
-const model::Surrogate& checked(const model::Surrogate& surrogate) {
+kernels::Problem checked_problem(const model::Surrogate& surrogate) {
   const auto jumps = std::ssize(own_jumps(surrogate));
   const int fronts = surrogate.history_fronts;
   const bool sound = jumps == surrogate.jump_fronts && jumps <= kernels::most_jump_fronts &&
@@ -19,14 +19,14 @@ const model::Surrogate& checked(const model::Surrogate& surrogate) {
                      (surrogate.youngest_days == 0 ? surrogate.feature_banks == 1 && jumps + fronts == 0
                                                    : surrogate.feature_banks == feature_banks(surrogate));
   if (!sound) throw base::InputError("the model's fronts do not fit its exposure; train it again");
-  return surrogate;
+  return kernels::problem_of(surrogate);
 }
 
 }  // namespace
 
 Predictor::Predictor(const model::Surrogate& surrogate)
-    : surrogate_(checked(surrogate)),
-      problem_(kernels::problem_of(surrogate)),
+    : surrogate_(surrogate),
+      problem_(checked_problem(surrogate)),
       tiler_(surrogate),
       locator_(surrogate.mesh, surrogate.physics) {
   const long features = long{surrogate.mesh.active_nodes} * problem_.shape.features();

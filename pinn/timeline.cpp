@@ -1,6 +1,7 @@
 #include "pinn/timeline.hpp"
 
 #include <algorithm>
+#include <numbers>
 
 namespace mesolith::pinn {
 namespace {
@@ -219,7 +220,7 @@ double Timeline::passing(double length_mm, double time_s) const {
   if (physics_.conditions.transfer_mm_s == 0) return 1;
   const double biot = physics_.conditions.transfer_mm_s * length_mm /
                       (surrogate_.mean_ratio * physics_.transport.diffusivity_at(time_s));
-  return biot / (biot + 0.564 + 0.322 / (1 + biot));
+  return biot / (biot + std::numbers::inv_sqrtpi + 0.322 / (1 + biot));
 }
 
 Moment Timeline::values_at(double time_days) const {
