@@ -4,6 +4,8 @@
 #include <limits>
 #include <utility>
 
+#include "pinn/times.hpp"
+
 namespace mesolith::pinn {
 namespace {
 
@@ -28,11 +30,10 @@ std::vector<Modes::Degrees> terms_of(const model::Surrogate& surrogate) {
   std::ranges::stable_sort(terms, {}, [](const Modes::Degrees& term) {
     return term[0] + 2 * term[1] + 3 * term[2] + 3.5 * term[3];
   });
-  // A law that is not linear sharpens the front, whose passing takes twice as many degrees.
+  const bool rich = rich_in_time(physics, surrogate.youngest_days, surrogate.horizon_days);
   terms.resize(feature_count *
                std::min<std::size_t>(surrogate.feature_inputs != 0 ? 1 : kernels::most_slow_banks,
-                                     (physics.every_law_is(&model::LawTraits::linear) ? 1 : 2) +
-                                         std::ranges::count(varies, true)));
+                                     (rich ? 2 : 1) + std::ranges::count(varies, true)));
   return terms;
 }
 

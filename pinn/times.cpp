@@ -6,13 +6,19 @@
 
 namespace mesolith::pinn {
 
+bool rich_in_time(const model::Physics& physics, double youngest_days, double horizon_days) {
+  const double log_tau_span =
+      (1 - physics.transport.ageing_exponent) * std::log(horizon_days / youngest_days);
+  return !physics.every_law_is(&model::LawTraits::linear) ||
+         (physics.conditions.steady() && log_tau_span > 6);
+}
+
 TrainingTimes::TrainingTimes(const model::Physics& physics, std::vector<double> output_days,
                              model::Preset preset)
     : output_days_(std::move(output_days)),
       jump_days_{0},
       steady_(physics.conditions.steady()),
-      // There must be well more samples than the features have degrees in time.
-      sample_count_(steady_ ? (physics.every_law_is(&model::LawTraits::linear) ? 20 : 44) : 96),
+
       // A history need not go on beyond the last output.
       horizon_days_(output_days_.back() * (steady_ ? model::horizon_margin : 1)),
       tau_power_(1 - physics.transport.ageing_exponent) {
@@ -31,6 +37,8 @@ TrainingTimes::TrainingTimes(const model::Physics& physics, std::vector<double> 
   for (const model::Knot& jump : physics.conditions.jumps(horizon_days_ * model::seconds_per_day))
     jump_days_.push_back(jump.time_s / model::seconds_per_day);
   jump_days_.push_back(horizon_days_);
+  // There must be well more samples than the features have degrees in time.
+  sample_count_ = steady_ ? (rich_in_time(physics, youngest_days_, horizon_days_) ? 44 : 20) : 96;
 }
 
 double TrainingTimes::days_at(double share) const {

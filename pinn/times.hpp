@@ -6,6 +6,10 @@
 
 namespace mesolith::pinn {
 
+/// Whether the field takes twice the usual degrees in time: a law that is not linear sharpens the front, and
+/// outputs may lie orders of magnitude apart.
+bool rich_in_time(const model::Physics& physics, double youngest_days, double horizon_days);
+
 /// When a network is trained, which follows from the exposure and the output times.
 class TrainingTimes {
  public:
