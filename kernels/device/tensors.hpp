@@ -8,7 +8,8 @@
 #include "kernels/device/gpu.hpp"
 #include "model/training.hpp"
 
-/// What the table networks take from LibTorch: memory on a device, and the optimiser. Copies share their tensors.
+/// What the table networks take from LibTorch: memory on a device, and the optimiser. Copies share their
+/// tensors.
 namespace mesolith::kernels {
 
 class Buffer {
