@@ -18,7 +18,6 @@ TrainingTimes::TrainingTimes(const model::Physics& physics, std::vector<double> 
     : output_days_(std::move(output_days)),
       jump_days_{0},
       steady_(physics.conditions.steady()),
-
       // A history need not go on beyond the last output.
       horizon_days_(output_days_.back() * (steady_ ? model::horizon_margin : 1)),
       tau_power_(1 - physics.transport.ageing_exponent) {

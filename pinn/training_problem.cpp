@@ -54,7 +54,7 @@ class Builder {
       if (kind == Kind::exposed && physics.conditions.transfer_mm_s == 0) continue;
       std::vector<Site> sites = quadrature(surrogate_, kind, thinnest_mm, adapted());
       if (kind == Kind::interior) {
-        sweeps = std::max(1, static_cast<int>(std::lround(1.0 * static_cast<double>(settings_.points) /
+        sweeps = std::max(1, static_cast<int>(std::lround(static_cast<double>(settings_.points) /
                                                           static_cast<double>(sites.size()))));
         moments =
             mixes_moments()

@@ -87,15 +87,6 @@ std::vector<float> Adam::parameters_on_host() const { return on_host(state_->row
 
 std::vector<float> Adam::gradient_on_host() const { return on_host(state_->gradient); }
 
-std::vector<float> Adam::state() const { return on_host(state_->rows); }
-
-void Adam::restore(std::span<const float> state, std::int64_t steps) const {
-  if (std::ssize(state) != state_->rows.numel())
-    throw base::InputError("the checkpoint does not fit this network");
-  copy_into(state_->rows, std::as_bytes(state));
-  state_->steps.fill_(steps);
-}
-
 bool Adam::finite() const { return std::isfinite(state_->rows.sum().item<float>()); }
 
 void flush_denormals() {

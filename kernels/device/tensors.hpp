@@ -48,10 +48,6 @@ class Adam {
   void step(std::span<const double> rates, double square_memory, double weight_decay) const;
   [[nodiscard]] std::vector<float> parameters_on_host() const;
   [[nodiscard]] std::vector<float> gradient_on_host() const;
-  /// The parameters, then the two moments.
-  [[nodiscard]] std::vector<float> state() const;
-  /// Throws InputError if the state is of another size.
-  void restore(std::span<const float> state, std::int64_t steps) const;
   [[nodiscard]] bool finite() const;
 
  private:

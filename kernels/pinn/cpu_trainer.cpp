@@ -1,7 +1,6 @@
 #include <omp.h>
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "kernels/device/denormals.hpp"

@@ -31,7 +31,6 @@ std::vector<double> bends(const model::Mesh& mesh, const model::Guide& guide) {
 model::Mesh feature_mesh(const model::Geometry& geometry, const model::TrainingRequest& request,
                          const model::Guide& guide) {
   const model::Physics& physics = request.physics;
-
   const double refinement = request.settings.refinement.value_or(1);
   SectionMesher mesher(geometry, physics);
   const double ratio = mesher.mean_ratio();
