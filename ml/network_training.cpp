@@ -30,8 +30,10 @@ class PlacedData {
   std::vector<Buffer> buffers_;
 };
 
-/// One job, which asks for a pass at a time: through its shuffled training rows, and then its validation
-/// rows.
+/// Networks meet the host after an epoch, or after this many passes, which bounds the memory of their tasks.
+constexpr int most_passes = 64;
+
+/// One job. Each epoch passes through its shuffled training rows, and then its validation rows.
 class Trainee {
  public:
   Trainee(const NetworkJob& job, const model::Sequences& data, const PlacedData& placed, bool on_gpu)
@@ -42,9 +44,12 @@ class Trainee {
         placed_stack_(std::vector{stack_}, on_gpu),
         workspace_(stack_.workspace_size * sizeof(float), on_gpu),
         outputs_(data.targets.size() * sizeof(float), on_gpu),
-        adam_(kernels::initial_weights(stack_, job.seed), std::array{stack_.weight_count}, on_gpu),
+        state_(3 * stack_.weight_count * sizeof(float), on_gpu),
+        gradient_(stack_.weight_count * sizeof(float), on_gpu),
         random_(job.seed, 1),
         order_(job.training) {
+    const std::vector<float> weights = kernels::initial_weights(stack_, job.seed);
+    state_.assign(std::as_bytes(std::span(weights)));
     base::shuffle(order_, random_);
   }
 
@@ -53,40 +58,33 @@ class Trainee {
   }
   [[nodiscard]] const TrainedNetwork& result() const { return result_; }
 
-  StackTask next_pass() {
-    const std::vector<int>& rows = validating_ ? job_.validation : order_;
-    const auto some = std::span(rows).subspan(
-        done_, std::min<std::size_t>(validating_ ? kernels::most_batch_rows : job_.regime.batch,
-                                     rows.size() - done_));
-    done_ += some.size();
-    return {placed_stack_.as<kernels::Stack>(),
-            placed_.view(),
-            adam_.parameters(),
-            workspace_.as<float>(),
-            validating_ ? nullptr : adam_.gradient(),
-            outputs_.as<float>(),
-            job_.regime.huber,
-            static_cast<std::uint32_t>(random_.bits()),
-            kernels::batch_of(some, data_)};
-  }
-
-  void after_pass() {
-    const Regime& regime = job_.regime;
-    if (!validating_) {
-      const double progress =
-          (result_.epochs + static_cast<double>(done_) / static_cast<double>(order_.size())) / regime.epochs;
-      adam_.step(std::array{regime.rate * (regime.anneal ? 1 - progress : 1)}, 0.999, regime.weight_decay);
+  /// Those that need nothing from the host.
+  std::vector<StackTask> next_passes() {
+    std::vector<StackTask> passes;
+    while (passes.size() < most_passes && !epoch_over()) {
+      if (trained_ < order_.size()) {
+        passes.push_back(pass_over(take(order_, trained_, job_.regime.batch), gradient_.as<float>()));
+        passes.back().update = next_update();
+      } else {
+        passes.push_back(pass_over(take(job_.validation, validated_, kernels::most_batch_rows), nullptr));
+      }
+      passes.back().seed = static_cast<std::uint32_t>(random_.bits());
     }
-    if (done_ < (validating_ ? job_.validation : order_).size()) return;
-    done_ = 0;
-    validating_ = !validating_ && !job_.validation.empty();
-    if (!validating_) end_epoch();
+    return passes;
   }
 
-  /// Repeats the pass that has just run on the CPU.
-  void check_against_cpu(StackTask task) const {
-    const std::vector<float> weights = adam_.parameters_on_host();
-    const std::vector<float> found = adam_.gradient_on_host();
+  void after_passes() {
+    if (epoch_over()) end_epoch();
+  }
+
+  /// Runs one pass on the GPU and on the CPU, and changes no weight.
+  void check_against_cpu() const {
+    std::size_t taken = 0;
+    StackTask task = pass_over(take(order_, taken, job_.regime.batch), gradient_.as<float>());
+    const Buffer placed_task(std::vector{task}, true);
+    kernels::run_on_gpu(placed_task.as<StackTask>(), 1, 1);
+    const std::vector<float> weights = state_.floats(stack_.weight_count);
+    const std::vector<float> found = gradient_.floats(stack_.weight_count);
     std::vector<float> workspace(stack_.workspace_size);
     std::vector<float> expected(found.size());
     task = {&stack_,         kernels::view_of(data_),
@@ -106,20 +104,53 @@ class Trainee {
   }
 
  private:
+  static std::span<const int> take(std::span<const int> rows, std::size_t& taken, std::size_t most) {
+    const std::span<const int> some = rows.subspan(taken, std::min(most, rows.size() - taken));
+    taken += some.size();
+    return some;
+  }
+
+  [[nodiscard]] bool epoch_over() const {
+    return trained_ == order_.size() && validated_ == job_.validation.size();
+  }
+
+  [[nodiscard]] StackTask pass_over(std::span<const int> rows, float* gradient) const {
+    return {.stack = placed_stack_.as<kernels::Stack>(),
+            .data = placed_.view(),
+            .weights = state_.as<float>(),
+            .workspace = workspace_.as<float>(),
+            .gradient = gradient,
+            .outputs = outputs_.as<float>(),
+            .huber = job_.regime.huber,
+            .batch = kernels::batch_of(rows, data_)};
+  }
+
+  kernels::StackUpdate next_update() {
+    const Regime& regime = job_.regime;
+    const double progress =
+        (result_.epochs + static_cast<double>(trained_) / static_cast<double>(order_.size())) / regime.epochs;
+    const double rate = regime.rate * (regime.anneal ? 1 - progress : 1);
+    return {state_.as<float>(), kernels::AdamStep::at({}, ++steps_, static_cast<float>(rate)),
+            static_cast<float>(1 - rate * regime.weight_decay)};
+  }
+
   void end_epoch() {
+    trained_ = validated_ = 0;
     ++result_.epochs;
     base::shuffle(order_, random_);
     if (job_.validation.empty()) {
-      if (finished()) result_.weights = adam_.parameters_on_host();
+      if (finished()) result_.weights = state_.floats(stack_.weight_count);
     } else {
       const std::vector<float> outputs = outputs_.floats(std::ssize(data_.targets));
       double loss = 0;
       for (const int row : job_.validation)
         loss += std::pow(outputs[row] - data_.targets[row], 2) / static_cast<double>(job_.validation.size());
       stale_ = loss < result_.validation_loss ? 0 : stale_ + 1;
-      if (stale_ == 0) result_ = {adam_.parameters_on_host(), loss, result_.epochs};
+      if (stale_ == 0) result_ = {state_.floats(stack_.weight_count), loss, result_.epochs};
     }
-    if (finished() && (!adam_.finite() || result_.weights.empty()))
+    const auto finite = [](float number) { return std::isfinite(number); };
+    if (finished() &&
+        (result_.weights.empty() || !std::ranges::all_of(state_.floats(3 * stack_.weight_count), finite)))
       throw base::NumericalError("a network's training gave a NaN");
   }
 
@@ -128,11 +159,14 @@ class Trainee {
   const PlacedData& placed_;
   kernels::Stack stack_;
   Buffer placed_stack_, workspace_, outputs_;
-  kernels::Adam adam_;
+  /// The weights, and then Adam's two moments.
+  Buffer state_;
+  Buffer gradient_;
   base::Random random_;
   std::vector<int> order_;
-  std::size_t done_ = 0;
-  bool validating_ = false;
+  /// Rows of this epoch.
+  std::size_t trained_ = 0, validated_ = 0;
+  std::int64_t steps_ = 0;
   int stale_ = 0;
   TrainedNetwork result_;
 };
@@ -146,19 +180,23 @@ std::vector<TrainedNetwork> train_together(const model::Sequences& data, std::sp
   trainees.reserve(jobs.size());
   std::vector<Trainee*> active;
   for (const NetworkJob& job : jobs) active.push_back(&trainees.emplace_back(job, data, placed, on_gpu));
-  const Buffer placed_tasks(jobs.size() * sizeof(StackTask), on_gpu);
+  if (on_gpu && !active.empty()) active[0]->check_against_cpu();
+  const Buffer placed_tasks(on_gpu ? jobs.size() * most_passes * sizeof(StackTask) : 0, on_gpu);
   std::vector<StackTask> tasks;
-  for (bool first = true; !active.empty(); first = false) {
+  while (!active.empty()) {
     tasks.clear();
-    for (Trainee* trainee : active) tasks.push_back(trainee->next_pass());
+    for (Trainee* trainee : active) {
+      std::vector<StackTask> passes = trainee->next_passes();
+      if (on_gpu) passes.resize(most_passes);
+      tasks.insert(tasks.end(), passes.begin(), passes.end());
+    }
     if (on_gpu) {
       placed_tasks.assign(std::as_bytes(std::span(tasks)));
-      kernels::run_on_gpu(placed_tasks.as<StackTask>(), static_cast<int>(tasks.size()));
-      if (first) active[0]->check_against_cpu(tasks[0]);
+      kernels::run_on_gpu(placed_tasks.as<StackTask>(), static_cast<int>(active.size()), most_passes);
     } else {
       for (const StackTask& task : tasks) kernels::run_on_cpu(task);
     }
-    for (Trainee* trainee : active) trainee->after_pass();
+    for (Trainee* trainee : active) trainee->after_passes();
     std::erase_if(active, [](const Trainee* trainee) { return trainee->finished(); });
   }
   std::vector<TrainedNetwork> results(jobs.size());

@@ -34,8 +34,8 @@ struct TrainedNetwork {
   int epochs = 0;
 };
 
-/// Trains all jobs in step, with one launch for them all on a GPU. A job's result does not depend on the
-/// others. Throws NumericalError on a NaN, and SystemError if the GPU disagrees with the CPU.
+/// Trains all jobs in step, with one launch an epoch for them all on a GPU. A job's result does not depend on
+/// the others. Throws NumericalError on a NaN, and SystemError if the GPU disagrees with the CPU.
 std::vector<TrainedNetwork> train_together(const model::Sequences& data, std::span<const NetworkJob> jobs,
                                            bool on_gpu);
 

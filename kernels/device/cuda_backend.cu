@@ -146,7 +146,7 @@ class CudaRuntime {
   Owned<cudaGraphExec_t, cudaGraphExecDestroy> graph_;
 };
 
-/// One block runs one network's whole pass.
+/// One block runs one network's passes.
 struct StackBlock {
   [[nodiscard]] __device__ static int member() { return static_cast<int>(threadIdx.x); }
   [[nodiscard]] __device__ static int size() { return static_cast<int>(blockDim.x); }
@@ -155,14 +155,16 @@ struct StackBlock {
 
 constexpr int team_threads = 512;
 
-__global__ void __launch_bounds__(team_threads) run_stack(const StackTask* tasks) {
-  StackPass<ThreadTeam<StackBlock>>(tasks[blockIdx.x]).run();
+__global__ void __launch_bounds__(team_threads) run_stack(const StackTask* tasks, int passes) {
+  const StackTask* first = tasks + static_cast<long>(blockIdx.x) * passes;
+  for (const StackTask* task = first; task < first + passes && task->stack != nullptr; ++task)
+    StackPass<ThreadTeam<StackBlock>>(*task).run();
 }
 
 }  // namespace
 
-void run_on_gpu(const StackTask* tasks, int count) {
-  run_stack<<<count, team_threads>>>(tasks);
+void run_on_gpu(const StackTask* tasks, int networks, int passes) {
+  run_stack<<<networks, team_threads>>>(tasks, passes);
   check(cudaGetLastError(), "launch a network");
 }
 

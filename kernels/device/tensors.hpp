@@ -8,10 +8,10 @@
 #include "kernels/device/gpu.hpp"
 #include "model/training.hpp"
 
-/// What the table networks take from LibTorch: memory on a device, and the optimiser. Copies share their
-/// tensors.
+/// What the networks take from LibTorch: devices, and memory on them.
 namespace mesolith::kernels {
 
+/// Copies share their memory.
 class Buffer {
  public:
   /// Filled with zeros.
@@ -31,26 +31,6 @@ class Buffer {
  private:
   [[nodiscard]] void* data() const;
 
-  struct State;
-  std::shared_ptr<State> state_;
-};
-
-/// Parameters, their gradient and their moments, updated by the fused AdamW.
-class Adam {
- public:
-  /// The parameters up to each end share a learning rate.
-  Adam(std::span<const float> parameters, std::span<const long> group_ends, bool on_gpu);
-
-  /// Both point to the device's memory.
-  [[nodiscard]] float* parameters() const;
-  [[nodiscard]] float* gradient() const;
-  /// `square_memory` is β₂.
-  void step(std::span<const double> rates, double square_memory, double weight_decay) const;
-  [[nodiscard]] std::vector<float> parameters_on_host() const;
-  [[nodiscard]] std::vector<float> gradient_on_host() const;
-  [[nodiscard]] bool finite() const;
-
- private:
   struct State;
   std::shared_ptr<State> state_;
 };

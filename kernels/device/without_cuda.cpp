@@ -13,7 +13,7 @@ std::unique_ptr<Trainer> cuda_trainer(const Problem& /*problem*/, const Schedule
   throw base::SystemError(find_gpu().description);
 }
 
-void run_on_gpu(const StackTask* /*tasks*/, int /*count*/) {
+void run_on_gpu(const StackTask* /*tasks*/, int /*networks*/, int /*passes*/) {
   throw base::SystemError(find_gpu().description);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "kernels/device/adam.hpp"
 #include "kernels/device/runtime.hpp"
-#include "kernels/pinn/adam.hpp"
 #include "kernels/pinn/problem.hpp"
 
 /// What a GPU's training step works on, and its first and last kernel. In both, a warp takes one sparse row.

@@ -2,8 +2,8 @@
 
 #include <span>
 
+#include "kernels/device/adam.hpp"
 #include "kernels/device/host_memory.hpp"
-#include "kernels/pinn/adam.hpp"
 #include "kernels/pinn/points.hpp"
 
 /// The CPU's inner loops. Each is compiled for several SIMD levels and chosen when the program starts.

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/pinn/adam.hpp"
+#include "kernels/device/adam.hpp"
 #include "kernels/pinn/problem.hpp"
 
 namespace mesolith::kernels {

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "kernels/device/adam.hpp"
 #include "model/learning/layers.hpp"
 
 /// Small networks over tables: stacks of dense, pooling and LSTM layers with one output. A batch is packed by
@@ -60,6 +61,15 @@ struct SequenceView {
 
 SequenceView view_of(const model::Sequences& data);
 
+/// A step of AdamW, which a training pass can end with.
+struct StackUpdate {
+  /// The weights that the pass reads, and then Adam's two moments. Null for no step.
+  float* state = nullptr;
+  AdamStep adam{};
+  /// The share of each weight that its decay leaves.
+  float kept = 1;
+};
+
 /// One pass over one batch. The workspace must have begun as zeros.
 struct StackTask {
   const Stack* stack;
@@ -74,11 +84,13 @@ struct StackTask {
   float huber;
   std::uint32_t seed;
   PackedRows batch;
+  StackUpdate update{};
 };
 
 void run_on_cpu(const StackTask& task);
-/// Runs them side by side. All pointers, this one too, are to the GPU's memory.
-void run_on_gpu(const StackTask* tasks, int count);
+/// Runs the networks side by side in one launch, and each one's passes in order. `tasks` is [network][pass],
+/// and a task with no stack is skipped. All pointers, this one too, are to the GPU's memory.
+void run_on_gpu(const StackTask* tasks, int networks, int passes);
 
 /// The output for every row, on the calling thread.
 std::vector<float> predict(const Stack& stack, const float* weights, const model::Sequences& data);

@@ -77,6 +77,7 @@ class StackPass {
     finish(stack.layers[stack.layer_count - 1]);
     if (task_.gradient == nullptr) return;
     for (int i = stack.layer_count - 1; i >= 0; --i) pass<true>(i);
+    if (task_.update.state != nullptr) update(stack.weight_count);
   }
 
  private:
@@ -161,6 +162,17 @@ class StackPass {
             adjoint[r * stride] =
                 share * task->data.weights[row] * clamped(output - task->data.targets[row], task->huber);
           }
+        });
+  }
+
+  MESOLITH_POINTWISE void update(long count) {
+    const StackUpdate step = task_.update;
+    const float* gradient = task_.gradient;
+    Team::each(
+        1, static_cast<int>(count), MESOLITH_BODY {
+          float* weight = step.state + r + c;
+          *weight *= step.kept;
+          step.adam.apply(gradient[c], *weight, weight[count], weight[2 * count]);
         });
   }
 
