@@ -2,6 +2,7 @@
 
 #include <omp.h>
 
+#include <deque>
 #include <set>
 
 #include "base/digest.hpp"
@@ -20,6 +21,8 @@ namespace fs = std::filesystem;
 using base::InputError;
 
 constexpr const char* failure_name = "failure.txt";
+
+using SharedTrainers = std::deque<jobs::SharedWorker>;
 
 Json summary_in(const io::Path& folder) {
   const Json summary = fs::exists(folder / "summary.json")
@@ -91,7 +94,7 @@ class Members {
     return found;
   }
 
-  void work(int place, const jobs::NextTask& next) const {
+  void work(int place, const jobs::NextTask& next, const SharedTrainers& trainers) const {
     omp_set_num_threads(options_.member_threads);
     base::Progress::silence_later_ones();
     if (const auto gpus = jobs::granted_gpus(); !gpus.empty())
@@ -101,6 +104,8 @@ class Members {
       const base::Stopwatch watch;
       std::string outcome = "done";
       try {
+        if (!workers.trainer && !trainers.empty())
+          workers.trainer.emplace(trainers[place % trainers.size()], options_.run.device);
         run(*i, workers);
       } catch (const std::exception& error) {
         workers.trainer.reset();
@@ -158,12 +163,20 @@ class Members {
 
 std::unique_ptr<jobs::Crew> crew_for(const CommonOptions& common, const SweepOptions& options) {
   if (jobs::launched_as_rank()) return jobs::rank_crew();
-  int processes = std::max(1, common.threads / options.member_threads);
-  const auto gpus = static_cast<int>(jobs::granted_gpus().size());
-  if (options.task == Command::train && options.run.device != model::Device::cpu && gpus > 0 &&
-      Trainer(1, options.run.device).device() == model::Device::cuda)
-    processes = std::min(processes, gpus);
-  return jobs::local_crew(processes);
+  return jobs::local_crew(std::max(1, common.threads / options.member_threads));
+}
+
+/// One for each GPU. Processes would take turns on a GPU, while the threads of one run side by side.
+SharedTrainers shared_trainers(const SweepOptions& options) {
+  SharedTrainers trainers;
+  if (options.task != Command::train || options.run.device == model::Device::cpu || jobs::launched_as_rank())
+    return trainers;
+  base::Progress::silence_later_ones();
+  for (const std::string& gpu : jobs::granted_gpus()) {
+    setenv("CUDA_VISIBLE_DEVICES", gpu.c_str(), 1);
+    trainers.emplace_back(Trainer::program, options.member_threads);
+  }
+  return trainers;
 }
 
 void write_array_script(const CommonOptions& common, const SweepOptions& options, int members) {
@@ -216,7 +229,10 @@ void sweep(const std::string& command, CommonOptions common, const SweepOptions&
     return write_array_script(common, options, count);
   }
   const std::unique_ptr<jobs::Crew> crew = crew_for(common, options);
-  const jobs::Shift shift = [&](int place, const jobs::NextTask& next) { members.work(place, next); };
+  const SharedTrainers trainers = shared_trainers(options);
+  const jobs::Shift shift = [&](int place, const jobs::NextTask& next) {
+    members.work(place, next, trainers);
+  };
   if (!crew->leads()) return crew->work({}, shift);
   if (!options.part.empty()) {
     int index = 0;

@@ -68,11 +68,10 @@ class Fem {
 
 class Trainer {
  public:
-  Trainer(int threads, model::Device wanted) : worker_("mesolith-pinn", threads) {
-    worker_.send(wanted);
-    // Waiting now is worth it only where the answer can be a refusal.
-    if (wanted == model::Device::cuda) device();
-  }
+  static constexpr const char* program = "mesolith-pinn";
+
+  Trainer(int threads, model::Device wanted) : worker_(program, threads) { ask_for(wanted); }
+  Trainer(const jobs::SharedWorker& shared, model::Device wanted) : worker_(shared) { ask_for(wanted); }
 
   model::TrainingResult train(const model::TrainingRequest& request,
                               const std::function<void(const model::Checkpoint&)>& keep) {
@@ -88,6 +87,12 @@ class Trainer {
   }
 
  private:
+  void ask_for(model::Device wanted) {
+    worker_.send(wanted);
+    // Waiting now is worth it only where the answer can be a refusal.
+    if (wanted == model::Device::cuda) device();
+  }
+
   jobs::Worker worker_;
   std::optional<model::Device> device_;
 };

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <utility>
+
 namespace mesolith::jobs {
 
 /// Closes a file descriptor when it goes.
@@ -16,6 +18,8 @@ class Descriptor {
     if (number_ >= 0) close(number_);
     number_ = number;
   }
+  /// The caller is now to close it.
+  int release() { return std::exchange(number_, -1); }
   [[nodiscard]] int number() const { return number_; }
 
  private:

@@ -13,13 +13,14 @@
 #include <csignal>
 #include <cstring>
 #include <filesystem>
+#include <thread>
 #include <utility>
 
-#include "jobs/descriptor.hpp"
 #include "jobs/libraries.hpp"
 #include "jobs/memory.hpp"
 #include "jobs/scheduler.hpp"
 #include "jobs/signals.hpp"
+#include "jobs/sockets.hpp"
 
 namespace mesolith::jobs {
 namespace {
@@ -30,13 +31,8 @@ using base::SystemError;
 /// Not standard output, where a library might print.
 constexpr int worker_socket = 3;
 
-}  // namespace
-
-Channel::Channel(int socket)
-    : in_buffer(socket, std::ios::in | std::ios::binary),
-      out_buffer(fcntl(socket, F_DUPFD_CLOEXEC, 0), std::ios::out | std::ios::binary) {}
-
-Worker::Worker(const std::string& name, int threads, bool to_describe) : name_(name) {
+/// Returns the parent's end of the worker's socket. `mode` is its argument, if any.
+std::pair<pid_t, int> start(const std::string& name, int threads, std::string mode) {
   std::string program = (std::filesystem::canonical("/proc/self/exe").parent_path() / name).string();
   for (const char* variable : {"OMP_NUM_THREADS", "MKL_NUM_THREADS"}) {
     setenv(variable, std::to_string(threads).c_str(), 1);
@@ -48,22 +44,60 @@ Worker::Worker(const std::string& name, int threads, bool to_describe) : name_(n
   if (std::getenv("OMP_WAIT_POLICY") == nullptr) setenv("GOMP_SPINCOUNT", "1000", 0);
   // Writing to a worker that has died must give an error, not end this process.
   std::signal(SIGPIPE, SIG_IGN);
-  std::array<int, 2> sockets{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0) {
-    throw SystemError("cannot start ", name, ": ", std::strerror(errno));
-  }
-  channel_ = std::make_unique<Channel>(sockets[0]);
-  Descriptor theirs;
-  theirs.reset(sockets[1]);
-
+  SocketPair sockets;
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, theirs.number(), worker_socket);
-  std::string describe = "describe";
-  std::array<char*, 3> arguments{program.data(), to_describe ? describe.data() : nullptr, nullptr};
-  const int failure = posix_spawn(&process_, program.c_str(), &actions, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_adddup2(&actions, sockets.theirs.number(), worker_socket);
+  std::array<char*, 3> arguments{program.data(), mode.empty() ? nullptr : mode.data(), nullptr};
+  pid_t process = -1;
+  const int failure = posix_spawn(&process, program.c_str(), &actions, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (failure != 0) throw SystemError("cannot start ", program, ": ", std::strerror(failure));
+  return {process, sockets.ours.release()};
+}
+
+/// Passes any error on to the parent, and returns its status.
+int answer(int socket, const std::function<void(Parent&)>& job) {
+  Channel channel(socket);
+  Parent parent(channel);
+  try {
+    job(parent);
+    return 0;
+  } catch (const std::exception& error) {
+    // A parent that has gone needs no answer.
+    try {
+      parent.send(std::string(error.what()), base::status_of(error));
+    } catch (const SystemError&) {
+      return static_cast<int>(Status::system_failure);
+    }
+    return static_cast<int>(base::status_of(error));
+  }
+}
+
+}  // namespace
+
+Channel::Channel(int socket)
+    : in_buffer(socket, std::ios::in | std::ios::binary),
+      out_buffer(fcntl(socket, F_DUPFD_CLOEXEC, 0), std::ios::out | std::ios::binary) {}
+
+SharedWorker::SharedWorker(const std::string& name, int threads) : name_(name) {
+  door_.reset(start(name, threads, "shared").second);
+}
+
+int SharedWorker::connect() const {
+  SocketPair sockets;
+  if (!send_socket(door_.number(), sockets.theirs.number()))
+    throw SystemError("the shared ", name_, " has ended");
+  return sockets.ours.release();
+}
+
+Worker::Worker(const SharedWorker& shared)
+    : name_(shared.name()), channel_(std::make_unique<Channel>(shared.connect())) {}
+
+Worker::Worker(const std::string& name, int threads, bool to_describe) : name_(name) {
+  const auto [process, socket] = start(name, threads, to_describe ? "describe" : "");
+  process_ = process;
+  channel_ = std::make_unique<Channel>(socket);
 }
 
 Worker::~Worker() {
@@ -74,6 +108,7 @@ Worker::~Worker() {
 }
 
 void Worker::reap() {
+  if (process_ < 0) return;
   int state = 0;
   waitpid(std::exchange(process_, -1), &state, 0);
   if (state == 0) return;
@@ -115,15 +150,14 @@ int serve(const std::function<void(Parent&)>& job, std::string (*describe)()) {
   // The parent decides what these mean.
   for (const int number : {SIGTERM, SIGUSR1}) std::signal(number, SIG_IGN);
   keep_freed_memory();
-  Channel channel(worker_socket);
-  Parent parent(channel);
-  try {
-    arguments().empty() ? job(parent) : parent.send(describe() + "\n" + loaded_libraries());
-    return 0;
-  } catch (const std::exception& error) {
-    if (channel.out) parent.send(std::string(error.what()), base::status_of(error));
-    return static_cast<int>(base::status_of(error));
-  }
+  if (arguments().empty()) return answer(worker_socket, job);
+  if (arguments()[0] == "describe")
+    return answer(worker_socket,
+                  [&](Parent& parent) { parent.send(describe() + "\n" + loaded_libraries()); });
+  while (const std::optional<int> caller = receive_socket(worker_socket))
+    std::thread(answer, *caller, job).detach();
+  // Threads may still be running, for processes that have died.
+  _exit(0);
 }
 
 }  // namespace mesolith::jobs

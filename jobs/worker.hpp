@@ -11,6 +11,7 @@
 
 #include "base/archive.hpp"
 #include "base/deadline.hpp"
+#include "jobs/descriptor.hpp"
 
 /// deal.II and LibTorch each live in a program of their own: together they start slowly and hand LibTorch the
 /// wrong BLAS. A worker serves requests over a socket, and dies with its parent.
@@ -26,9 +27,27 @@ struct Channel {
   std::ostream out{&out_buffer};
 };
 
+/// A worker program that serves many processes at once, each on a thread of its own. It ends when this has
+/// gone from the process that made it and from all that were forked since.
+class SharedWorker {
+ public:
+  SharedWorker(const std::string& name, int threads);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  /// A socket to a new thread, which the caller owns.
+  [[nodiscard]] int connect() const;
+
+ private:
+  std::string name_;
+  /// Sockets are passed through this one, so no other user's process can connect.
+  Descriptor door_;
+};
+
 /// A running worker program, found beside this one.
 class Worker {
  public:
+  /// A thread of a shared one.
+  explicit Worker(const SharedWorker& shared);
   /// One started `to_describe` itself only sends a text about its libraries and devices.
   Worker(const std::string& name, int threads, bool to_describe = false);
   Worker(const Worker&) = delete;

@@ -128,13 +128,20 @@ TEST_F(Cluster, ALauncherOfAnotherMpiIsRefused) {
   }
 }
 
-TEST_F(Cluster, AnUnusableGpuLeavesASweepItsProcesses) {
-  Arguments sweep = grid("out", "1:2");
-  sweep.insert(sweep.end(),
-               {"--train", "--threads", "2", "--set", "pinn.steps=2", "--set", "pinn.tolerance=9"});
-  const Outcome outcome = shell("CUDA_VISIBLE_DEVICES=99 " + command(sweep));
-  ASSERT_EQ(outcome.status, 0) << outcome.errors;
+// The worker of a GPU that cannot be used trains on the CPU, so this runs anywhere.
+TEST_F(Cluster, MembersThatShareAGpusWorkerGiveWhatTheyGiveAlone) {
+  for (const auto& [name, gpus] : {std::pair("alone", ""), std::pair("out", "99")}) {
+    Arguments sweep = grid(name, "1:2");
+    sweep.insert(sweep.end(),
+                 {"--train", "--threads", "2", "--set", "pinn.steps=20", "--set", "pinn.tolerance=9"});
+    const Outcome outcome = shell(base::text("CUDA_VISIBLE_DEVICES=", gpus, " ", command(sweep)));
+    ASSERT_EQ(outcome.status, 0) << outcome.errors;
+  }
   EXPECT_EQ(summary()["processes"], 2);
+  ASSERT_GE(summary()["members"].size(), 2);
+  for (const std::string member : summary()["members"])
+    EXPECT_EQ(content("out/" + member + "/pinn_profiles.csv"),
+              content("alone/" + member + "/pinn_profiles.csv"));
 }
 
 TEST_F(Cluster, AnArrayAsksForGpusAndKeepsToSlurmsLimit) {
