@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "kernels/pinn/adam.hpp"
+#include "kernels/device/adam.hpp"
 #include "kernels/pinn/problem.hpp"
 #include "model/training.hpp"
 

@@ -37,7 +37,10 @@ model::Mesh feature_mesh(const model::Geometry& geometry, const model::TrainingR
   const std::vector<model::Physics> corners = request.ranges.corners(physics);
   const double last_s = request.output_days.back() * model::seconds_per_day;
   const bool wide = request.ranges.wide(physics, last_s);
-  mesher.grade({front_range_mm(corners, physics.conditions.shortest_age_s(request.output_days), ratio)[0],
+  // Very permeable ITZs raise the mean, while the mortar between them keeps its own thin front. Samples show
+  // that front, but a first training must resolve it.
+  const double slowest = request.settings.physics_only ? std::min(ratio, 1.0) : ratio;
+  mesher.grade({front_range_mm(corners, physics.conditions.shortest_age_s(request.output_days), slowest)[0],
                 front_range_mm(corners, last_s, ratio)[1]},
                {.size = 1.3 / refinement, .corner = wide ? 0.3 : 0.15});
   // Eight front lengths in the fastest phase bound how far the species can go.
