@@ -46,8 +46,9 @@ struct TrainingSettings {
 };
 
 constexpr double usual_pinn_tolerance = 0.01;
-/// A history and ranges each leave more to learn.
-constexpr int longer_steps = 2400;
+/// Ranges and a history each leave more to learn.
+constexpr int range_steps = 1800;
+constexpr int history_steps = 2400;
 constexpr int paper_steps = 15'000;
 constexpr int paper_points = 2048;
 

@@ -66,7 +66,7 @@ kernels::Schedule schedule_of(const model::Surrogate& surrogate, std::int64_t st
   if (surrogate.preset == model::Preset::paper) return {.steps = steps};
   if (surrogate.feature_inputs != 0) {
     return {.steps = steps,
-            .weight_rate = 1e-2F,
+            .weight_rate = 2.5e-2F,
             .feature_rate = 1e-2F,
             .square_memory = 0.99F,
             .epsilon = 1e-6F,

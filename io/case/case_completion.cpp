@@ -228,8 +228,9 @@ class Completion {
     if (times.size() > 200) at("output.times_days").refuse("has more than the limit of 200 times");
     const bool paper = input_.training.preset == model::Preset::paper;
     const bool ranged = std::ranges::any_of(input_.ranges, [](const auto& range) { return !range.empty(); });
-    if ((ranged || !input_.exposure.history_days.empty()) && !has("pinn.steps"))
-      input_.training.steps = model::longer_steps;
+    if (ranged && !has("pinn.steps")) input_.training.steps = model::range_steps;
+    if (!input_.exposure.history_days.empty() && !has("pinn.steps"))
+      input_.training.steps = model::history_steps;
     if (paper && !has("pinn.steps")) input_.training.steps = model::paper_steps;
     if (paper && !has("pinn.points")) input_.training.points = model::paper_points;
     if (!paper && !has("pinn.tolerance")) input_.pinn_tolerance = model::usual_pinn_tolerance;

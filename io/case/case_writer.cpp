@@ -92,7 +92,9 @@ std::string resolved_case(model::Case input) {
 std::string resolved_as_released(model::Case input) {
   const model::TrainingSettings usual;
   model::TrainingSettings& training = input.training;
-  if (training.steps == usual.steps || training.steps == model::longer_steps) training.steps = 10'000;
+  if (training.steps == usual.steps || training.steps == model::range_steps ||
+      training.steps == model::history_steps)
+    training.steps = 10'000;
   if (training.points == usual.points) training.points = 4096;
   if (input.pinn_tolerance == model::usual_pinn_tolerance) input.pinn_tolerance = 0.05;
   return resolved_case(input);

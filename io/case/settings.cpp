@@ -96,7 +96,7 @@ std::vector<Setting> run_settings(model::Case& input) {
     {"pinn.preset", one_of(model::preset_names, training.preset), any, optional, always, "As `--preset`."},
     {"pinn.physics_only", &training.physics_only, any, optional, always, "As `--physics-only`."},
     {"pinn.seed", &training.seed, seed, optional, always, "Fixes the first weights and the points."},
-    {"pinn.steps", &training.steps, {1, 1e8}, optional, always, "Adam steps; 2400 with a history or ranges, and 15000 for the paper preset."},
+    {"pinn.steps", &training.steps, {1, 1e8}, optional, always, "Adam steps; 1800 with ranges, 2400 with a history, and 15000 for the paper preset."},
     {"pinn.points", &training.points, {1, 1e7}, optional, always,
      "Interior points a step, but at least one pass over the mesh; 2048 for the paper preset."},
     {"pinn.refinement", &training.refinement, {0.25, 8}, optional, always,
