@@ -5,6 +5,7 @@
 #include "base/parallel.hpp"
 #include "base/progress.hpp"
 #include "mesh/packing/packing.hpp"
+#include "mesh/solid/plane_slice.hpp"
 #include "model/material_keys.hpp"
 
 namespace mesolith::analysis {
@@ -24,8 +25,9 @@ LifeSample sample_of(const LifeStudy& study, int index, const Solve& solve) {
                          .depth_mm = sample.cover_mm,
                          .threshold = study.threshold,
                          .horizon_years = study.horizon_years};
-  sample.years = years_to_threshold(
-      drawn, drawn.source.generated() ? mesh::pack(drawn.recipe).geometry : study.section, limit, solve);
+  model::Geometry section = drawn.source.generated() ? mesh::pack(drawn.recipe).geometry : study.section;
+  if (drawn.source.slice_mm) section = mesh::plane_slice(section, *drawn.source.slice_mm);
+  sample.years = years_to_threshold(drawn, section, limit, solve);
   return sample;
 }
 

@@ -55,9 +55,9 @@ std::vector<model::SpecimenDamage> specimen_damage(const model::Solution& soluti
     double expansion = 0;
     double softening = 0;
     for (int cell = 0; cell < mesh.active_cells; ++cell) {
-      const double share = mesh.triangle(cell).area() / physics.outline.area_mm2();
-      for (const auto& [u, v, weight] : model::cell_quadrature) {
-        const double strain = physics.strain_at(mesh.phases[cell], mesh.value(snapshot.dose_s, {cell, u, v}));
+      const double share = mesh.simplex(cell).measure() / physics.outline.measure();
+      for (const auto& [at, weight] : model::quadrature_rule(mesh.dimension, 4)) {
+        const double strain = physics.strain_at(mesh.phases[cell], mesh.value(snapshot.dose_s, {cell, at}));
         expansion += weight * share * strain;
         softening += weight * share * physics.damage.softening(strain);
       }
@@ -99,7 +99,9 @@ std::optional<double> penetration_depth_mm(const Field& field, std::size_t outpu
   };
   while (deep < extent / 100 && as_at_face(1.5 * deep)) deep *= 1.5;
   // Steps of 3 % of the depth find the first crossing at any scale, and halving then pins it down.
-  const auto deepen = [&] { return std::exchange(deep, std::min(extent, 1.03 * deep)); };
+  // A solid's planes cost more than lines, and their means are smoother.
+  const double step = locator.dimension() == 3 ? 1.2 : 1.03;
+  const auto deepen = [&] { return std::exchange(deep, std::min(extent, step * deep)); };
   // A face that is being washed holds less than the depths behind it.
   while (!reached(deep)) {
     if (deepen() == extent) return 0;
@@ -110,7 +112,7 @@ std::optional<double> penetration_depth_mm(const Field& field, std::size_t outpu
     shallow = deepen();
     if (shallow == extent) return std::nullopt;
   }
-  for (int halving = 0; halving < 16; ++halving)
+  for (int halving = 0; halving < (locator.dimension() == 3 ? 12 : 16); ++halving)
     (reached((shallow + deep) / 2) ? shallow : deep) = (shallow + deep) / 2;
   return (shallow + deep) / 2;
 }

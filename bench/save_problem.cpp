@@ -8,7 +8,7 @@
 #include "bench/saved_problem.hpp"
 #include "io/case/case_reader.hpp"
 #include "io/case/geometry_file.hpp"
-#include "mesh/plane/feature_mesh.hpp"
+#include "mesh/feature_mesh.hpp"
 #include "pinn/guides.hpp"
 #include "pinn/times.hpp"
 #include "solver/solve.hpp"

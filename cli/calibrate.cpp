@@ -28,6 +28,9 @@ model::Geometry slab_of(model::Case& input, Json& summary) {
   model::Geometry geometry = make_section(input, summary);
   summary.erase("packing");
   geometry.regions.clear();
+  geometry.coatings.clear();
+  if (geometry.outline.solid()) geometry.outline = {{geometry.outline.size_mm.x, geometry.outline.size_mm.y}};
+  for (auto& [name, entry] : input.phases) entry.itz = entry.inner_itz = std::nullopt;
   geometry.phase_names.resize(1);
   input.source = {"geometry.json"};
   return geometry;

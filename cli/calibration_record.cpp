@@ -38,7 +38,8 @@ std::optional<Keys> filed_keys(io::CaseSource source, bool with_section) {
 
 bool is_same(const model::Geometry& a, const model::Geometry& b) {
   const auto alike = [&](const model::Region& x, const model::Region& y) {
-    return a.phase_names[x.phase] == b.phase_names[y.phase] && x.polygon == y.polygon;
+    return a.phase_names[x.phase] == b.phase_names[y.phase] && x.polygon == y.polygon &&
+           x.polyhedron == y.polyhedron;
   };
   return a.outline.size_mm == b.outline.size_mm && std::ranges::equal(a.regions, b.regions, alike);
 }

@@ -3,7 +3,7 @@
 #include "analysis/least_squares.hpp"
 #include "base/statistics.hpp"
 #include "io/tables/measurements.hpp"
-#include "mesh/plane/feature_mesh.hpp"
+#include "mesh/feature_mesh.hpp"
 #include "pinn/design.hpp"
 #include "pinn/guides.hpp"
 #include "pinn/range_samples.hpp"
@@ -32,6 +32,9 @@ model::TrainingRequest training_request(const model::Case& input, const model::G
   model::TrainingRequest request{
       .physics = physics, .output_days = input.times_days, .settings = input.training, .ranges = ranges};
   request.mesh = mesh::feature_mesh(geometry, request, {});
+  if (request.mesh.has_barriers())
+    throw base::InputError(
+        "the PINN does not take a solid with a tight ITZ between permeable phases; `mesolith solve` does");
   return request;
 }
 

@@ -9,6 +9,7 @@
 #include "io/report/csv_output.hpp"
 #include "io/report/report.hpp"
 #include "jobs/signals.hpp"
+#include "mesh/solid/plane_slice.hpp"
 #include "pinn/predictor.hpp"
 #include "pinn/range_samples.hpp"
 #include "pinn/times.hpp"
@@ -200,7 +201,9 @@ class Pipeline {
     page.listing(headlines(summary_));
     if (!meets_tolerance(comparison_.value(), input_))
       page.warning("The PINN misses its tolerance: do not rely on it.");
-    io::add_section(page, geometry_);
+    io::add_section(page, geometry_.outline.solid()
+                              ? mesh::plane_slice(geometry_, geometry_.outline.size_mm.z / 2)
+                              : geometry_);
     io::add_maps(page, results_, *locator_);
     model::Case dense = input_;
     dense.depths_mm =

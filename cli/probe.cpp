@@ -15,11 +15,18 @@ using Values = std::vector<std::optional<double>>;
 
 class Points {
  public:
-  Points(const io::Path& path, const io::TableOptions& options) : path_(path) {
+  /// Throws InputError for one outside the specimen.
+  Points(const io::Path& path, const io::TableOptions& options, const model::Outline& outline)
+      : path_(path), solid_(outline.solid()) {
     for (const auto& [row, values] :
-         io::read_numbers(path, {"x_mm", "y_mm", "time_days"}, options, {.unmeasured = true})) {
+         solid_ ? io::read_numbers(path, {"x_mm", "y_mm", "z_mm", "time_days"}, options, {.unmeasured = true})
+                : io::read_numbers(path, {"x_mm", "y_mm", "time_days"}, options, {.unmeasured = true})) {
+      const model::Point p{values[0], values[1], solid_ ? values[2] : 0};
       rows_.push_back(row);
-      queries_.push_back({{values[0], values[1]}, values[2]});
+      queries_.push_back({p, values.back()});
+      if (!outline.contains(p))
+        refuse(rows_.size() - 1, "(", spelled(p, ", "), ") lies outside the ",
+               spelled(outline.size_mm, " × "), " mm ", outline.name());
     }
   }
 
@@ -30,30 +37,25 @@ class Points {
     throw base::InputError(path_.string(), ": row ", rows_[i], ": ", parts...);
   }
 
-  void check_inside(const model::Outline& outline) const {
-    for (std::size_t i = 0; i < queries_.size(); ++i) {
-      const model::Point p = queries_[i].position;
-      if (outline.contains(p)) continue;
-      refuse(i, "(", p.x, ", ", p.y, ") lies outside the ", outline.size_mm.x, " × ", outline.size_mm.y,
-             " mm ", model::shape_names[outline.disc() ? 1 : 0]);
-    }
-  }
-
   [[nodiscard]] std::string csv(Values relative, double surface_mol_m3) const {
     for (auto& value : relative) {
       if (value) *value *= surface_mol_m3;
     }
-    return io::probe_csv(queries_, relative);
+    return io::probe_csv(queries_, solid_, relative);
   }
 
  private:
+  [[nodiscard]] std::string spelled(model::Point p, const char* between) const {
+    return base::text(p.x, between, p.y, solid_ ? base::text(between, p.z) : "");
+  }
+
   io::Path path_;
+  bool solid_;
   std::vector<int> rows_;
   std::vector<model::Query> queries_;
 };
 
 std::string probe_fem(const model::Results& results, const Points& points) {
-  points.check_inside(results.physics.outline);
   std::vector<double> days;
   days.reserve(results.solution.outputs.size());
   for (const model::Snapshot& snapshot : results.solution.outputs) days.push_back(snapshot.time_days);
@@ -90,7 +92,6 @@ model::Parameters values_of(model::Parameters values, const std::vector<std::str
 
 std::string probe_pinn(const model::Surrogate& surrogate, const Points& points,
                        const std::vector<std::string>& settings) {
-  points.check_inside(surrogate.physics.outline);
   for (std::size_t i = 0; i < points.queries().size(); ++i) {
     const double day = points.queries()[i].time_days;
     if (day >= 0 && day <= surrogate.horizon_days) continue;
@@ -113,8 +114,12 @@ std::string probe(const ProbeOptions& options, const io::TableOptions& table) {
   if (!std::filesystem::exists(file)) {
     throw base::InputError(file.string(), " is missing; `mesolith ", fem ? "solve" : "train", "` writes it");
   }
-  return fem ? probe_fem(io::read_results(file), Points(points, table))
-             : probe_pinn(io::read_surrogate(file), Points(points, table), settings);
+  if (fem) {
+    const model::Results results = io::read_results(file);
+    return probe_fem(results, Points(points, table, results.physics.outline));
+  }
+  const model::Surrogate surrogate = io::read_surrogate(file);
+  return probe_pinn(surrogate, Points(points, table, surrogate.physics.outline), settings);
 }
 
 }  // namespace mesolith::cli

@@ -9,14 +9,16 @@ Json or_null(std::optional<double> value) { return value ? Json(*value) : Json()
 
 }  // namespace
 
-Json diffusivity_summary(const std::array<model::EffectiveRatio, 2>& ratios, const model::Case& input) {
+Json diffusivity_summary(const std::vector<model::EffectiveRatio>& ratios, const model::Case& input) {
   const auto of = [&](const model::EffectiveRatio& result) {
     Json entry{{"ratio", result.ratio}, {"estimated_relative_error", result.relative_error}};
     if (input.transport.diffusivity_mm2_s > 0)
       entry["diffusivity_mm2_s"] = result.ratio * input.transport.diffusivity_mm2_s;
     return entry;
   };
-  return {{"vertical", of(ratios[0])}, {"horizontal", of(ratios[1])}};
+  Json summary{{"vertical", of(ratios[0])}, {"horizontal", of(ratios[1])}};
+  if (ratios.size() > 2) summary["lengthwise"] = of(ratios[2]);
+  return summary;
 }
 
 Json fit_summary(const std::vector<model::Estimate>& estimates, double rms_misfit_mol_m3) {
@@ -27,7 +29,8 @@ Json fit_summary(const std::vector<model::Estimate>& estimates, double rms_misfi
 }
 
 Json packing_summary(const mesh::Composition& composition, const model::Recipe& recipe) {
-  Json summary{{"particles", composition.particles},
+  Json summary{{"dimension", recipe.outline.dimension()},
+               {"particles", composition.particles},
                {"aggregate_fraction", composition.aggregate_fraction},
                {"sieves_mm", recipe.sieves_mm},
                {"passing_pct", composition.passing_pct},
@@ -40,13 +43,14 @@ Json packing_summary(const mesh::Composition& composition, const model::Recipe& 
 
 Json phase_summary(const model::Results& results) {
   const auto count = static_cast<int>(results.phase_names.size());
-  const std::vector<double> areas = phase_areas(results.solution.mesh, count);
+  const std::vector<double> measures = phase_measures(results.solution.mesh, count);
   Json summary;
   for (int phase = 0; phase < count; ++phase) {
-    summary[results.phase_names[phase]] = {{"index", phase},
-                                           {"diffusivity_ratio", results.physics.diffusivity_ratios[phase]},
-                                           {"storage_ratio", results.physics.storage.of(phase)},
-                                           {"area_mm2", areas[phase]}};
+    summary[results.phase_names[phase]] = {
+        {"index", phase},
+        {"diffusivity_ratio", results.physics.diffusivity_ratios[phase]},
+        {"storage_ratio", results.physics.storage.of(phase)},
+        {results.physics.outline.solid() ? "volume_mm3" : "area_mm2", measures[phase]}};
   }
   return summary;
 }
@@ -59,7 +63,7 @@ Json specimen_summary(const std::vector<model::SpecimenDamage>& rows) {
 }
 
 Json fem_summary(const model::Solution& solution) {
-  Json balance{{"units", "mol/m^3 * mm^2"}};
+  Json balance{{"units", base::text("mol/m^3 * mm^", solution.mesh.dimension)}};
   for (const model::Snapshot& snapshot : solution.outputs) {
     balance["initial"] = snapshot.balance.initial;
     balance["entered"].push_back(snapshot.balance.entered);
@@ -129,16 +133,19 @@ Json pinn_summary(const model::TrainingResult& trained, const model::Comparison&
 std::string headlines(const Json& summary) {
   std::string lines;
   if (summary.contains("packing")) {
-    lines += fmt::format("Section: {} particles cover {:.1f} %, within {:.1f} points of each sieve\n",
+    lines += fmt::format("{}: {} particles cover {:.1f} %, within {:.1f} points of each sieve\n",
+                         summary["packing"]["dimension"] == 3 ? "Solid" : "Section",
                          summary["packing"]["particles"].get<int>(),
                          100 * summary["packing"]["aggregate_fraction"].get<double>(),
                          summary["packing"]["worst_sieve_points"].get<double>());
   }
   if (summary.contains("effective_diffusivity")) {
     const Json& found = summary["effective_diffusivity"];
-    lines +=
-        fmt::format("Effective diffusivity ratio: {:.4g} vertical, {:.4g} horizontal\n",
-                    found["vertical"]["ratio"].get<double>(), found["horizontal"]["ratio"].get<double>());
+    lines += fmt::format("Effective diffusivity ratio: {:.4g} vertical, {:.4g} horizontal{}\n",
+                         found["vertical"]["ratio"].get<double>(), found["horizontal"]["ratio"].get<double>(),
+                         found.contains("lengthwise")
+                             ? fmt::format(", {:.4g} lengthwise", found["lengthwise"]["ratio"].get<double>())
+                             : "");
   }
   if (summary.contains("fem")) {
     const Json& penetration = summary["fem"]["penetration"];

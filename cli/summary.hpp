@@ -12,7 +12,7 @@ namespace mesolith::cli {
 
 using Json = nlohmann::ordered_json;
 
-Json diffusivity_summary(const std::array<model::EffectiveRatio, 2>& ratios, const model::Case& input);
+Json diffusivity_summary(const std::vector<model::EffectiveRatio>& ratios, const model::Case& input);
 Json fit_summary(const std::vector<model::Estimate>& estimates, double rms_misfit_mol_m3);
 Json packing_summary(const mesh::Composition& composition, const model::Recipe& recipe);
 Json phase_summary(const model::Results& results);

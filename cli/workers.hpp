@@ -35,8 +35,8 @@ class Fem {
   }
   /// Waits throw base::OutOfTime past it.
   void limit_time(const base::Deadline& deadline) { worker_.value().limit_time(deadline); }
-  std::array<model::EffectiveRatio, 2> effective_ratios(const model::SolveRequest& request) {
-    return ask<std::array<model::EffectiveRatio, 2>>(model::FemTask::effective_diffusivity, request);
+  std::vector<model::EffectiveRatio> effective_ratios(const model::SolveRequest& request) {
+    return ask<std::vector<model::EffectiveRatio>>(model::FemTask::effective_diffusivity, request);
   }
   std::vector<model::Check> verify() { return ask<std::vector<model::Check>>(model::FemTask::verify, {}); }
   /// Frees the worker's memory. A rank must be let end by itself.

@@ -1,6 +1,6 @@
 find_package(tomlplusplus REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS CXX)
-find_package(VTK 9 REQUIRED COMPONENTS CommonCore CommonDataModel FiltersCore IOCore IOXML)
+find_package(VTK 9 REQUIRED COMPONENTS CommonCore CommonDataModel FiltersCore IOCore IOGeometry IOXML)
 find_package(PNG REQUIRED)
 find_package(GDAL CONFIG REQUIRED)
 find_path(UDUNITS_INCLUDE_DIR udunits2.h PATH_SUFFIXES udunits2 REQUIRED)
@@ -16,7 +16,7 @@ add_library(mesolith_io
   case/case_completion.cpp case/case_reader.cpp case/case_writer.cpp report/chart.cpp tables/climate.cpp tables/climate_years.cpp tables/column_roles.cpp tables/cores.cpp
   report/csv_output.cpp tables/dataset_reader.cpp tables/delimited.cpp files.cpp gdal.cpp case/geometry_file.cpp fields/hdf5_file.cpp tables/heading.cpp tables/identifiers.cpp tables/lab_table.cpp
   case/image_file.cpp fields/learned_file.cpp ledger.cpp tables/measurements.cpp names.cpp tables/odd_values.cpp fields/output_fields.cpp report/page.cpp case/picture.cpp
-  case/png_picture.cpp tables/reading_columns.cpp report/report.cpp case/settings.cpp report/sheet.cpp report/sheet_file.cpp case/sieve_sheet.cpp fields/stored.cpp tables/table.cpp
+  case/png_picture.cpp tables/reading_columns.cpp report/report.cpp case/settings.cpp report/sheet.cpp report/sheet_file.cpp case/sieve_sheet.cpp case/stl_file.cpp fields/stored.cpp tables/table.cpp
   tables/table_file.cpp tables/table_numbers.cpp tables/table_options.cpp case/tiff_picture.cpp tables/units.cpp fields/vtk_series.cpp tables/workbook.cpp tables/written_number.cpp)
 # GDAL is linked for its headers and its folder. No symbol of it is named, so it is loaded only when needed.
 set_source_files_properties(gdal.cpp PROPERTIES

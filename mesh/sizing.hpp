@@ -7,7 +7,7 @@
 /// How fine a first mesh should be, before any solution is known.
 namespace mesolith::mesh {
 
-constexpr int most_cells = 4'000'000;
+constexpr int most_cells(int dimension) { return dimension == 3 ? 8'000'000 : 4'000'000; }
 
 /// Estimates of how deep the species has gone at the first and the last output time.
 struct FrontLengths {

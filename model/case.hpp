@@ -24,6 +24,8 @@ struct PhaseEntry {
   std::optional<double> label;
   /// The phase of an ITZ to grow around it.
   std::optional<std::string> itz;
+  /// In a solid, that of an ITZ within it, where it meets another region.
+  std::optional<std::string> inner_itz;
 };
 
 /// Where a section comes from, if it is not generated, and the short forms of a recipe.
@@ -32,12 +34,16 @@ struct SectionSource {
   std::optional<std::string> image;
   double pixel_mm = 0;
   double diameter_mm = 0;
+  /// The z of the plane at which a block is cut, to give a section.
+  std::optional<double> slice_mm;
   std::optional<std::string> sieve_file;
   double smallest_sieve_mm = 2;
   std::optional<double> fuller_exponent;
 
   [[nodiscard]] bool generated() const { return !file && !image; }
 };
+
+constexpr double solid_tolerance = 3e-3;
 
 /// Everything that a case file says.
 struct Case {

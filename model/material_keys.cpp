@@ -47,6 +47,7 @@ std::vector<Setting> phase_keys(PhaseEntry& phase) {
     {"colour", &phase.colour, any, optional, always, "As `#rrggbb` or `transparent`, in `geometry.image`."},
     {"label", &phase.label, {0, 65535}, optional, always, "Its grey level or palette index there, in place of a colour."},
     {"itz", &phase.itz, any, optional, always, "The phase of an ITZ to grow around it, in a file or an image."},
+    {"inner_itz", &phase.inner_itz, any, optional, always, "In a solid's file, the phase of an ITZ within it, where it meets another region."},
   };
 }
 // clang-format on

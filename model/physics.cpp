@@ -27,15 +27,22 @@ double Physics::depth_mm(Point p) const {
   return depth;
 }
 
-double Physics::exposed_length_mm() const {
-  double length = 0;
-  for (const Face face : exposed_faces) length += outline.length_mm(face);
-  return length;
+double Physics::depth_mm(std::span<const Point> points) const {
+  double depth = std::numeric_limits<double>::max();
+  for (const Point p : points) depth = std::min(depth, depth_mm(p));
+  return depth;
+}
+
+double Physics::exposed_measure() const {
+  double measure = 0;
+  for (const Face face : exposed_faces) measure += outline.face_measure(face);
+  return measure;
 }
 
 int Physics::exposed_face_at(Point centre) const {
-  // Nodes lie on straight faces to rounding, but only within the snap distance of a rim.
-  const double tolerance = outline.disc() ? 2 * snap_distance_mm : 1e-15 * norm(outline.size_mm);
+  // Nodes lie on a rectangle's faces to rounding, but only within the snap distance of any others.
+  const double tolerance =
+      outline.round() || outline.solid() ? 2 * snap_distance_mm : 1e-15 * norm(outline.size_mm);
   for (int face = 0; face < std::ssize(exposed_faces); ++face) {
     if (outline.depth_mm(exposed_faces[face], centre) <= tolerance) return face;
   }

@@ -62,11 +62,13 @@ struct Physics {
 
   /// The distance to the nearest exposed face.
   [[nodiscard]] double depth_mm(Point p) const;
-  [[nodiscard]] double exposed_length_mm() const;
+  /// Of the shallowest of some points.
+  [[nodiscard]] double depth_mm(std::span<const Point> points) const;
+  /// The exposed faces' length in a section, or their area on a solid.
+  [[nodiscard]] double exposed_measure() const;
   /// The index of the exposed face that holds the centre of an edge or a cell's face, or −1.
   [[nodiscard]] int exposed_face_at(Point centre) const;
-  /// Whether the straight edge a–b lies on an exposed face.
-  [[nodiscard]] bool exposed(Point a, Point b) const { return exposed_face_at(between(a, b, 0.5)) >= 0; }
+
   /// An estimate of how far the species has gone in a uniform material of the given diffusivity ratio.
   [[nodiscard]] double front_length_mm(double time_s, double ratio) const;
 };

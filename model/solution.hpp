@@ -97,6 +97,10 @@ struct Check {
   double error = 0;
   double tolerance = 0;
 
+  /// Keeps the worst, and unlike std::max a NaN too.
+  void include(double found) {
+    if (!std::isnan(error) && !(found <= error)) error = found;
+  }
   [[nodiscard]] bool passed() const { return error <= tolerance; }
   MESOLITH_FIELDS(name, error, tolerance)
 };

@@ -90,15 +90,17 @@ double energy(const Basis& basis, const model::Surrogate& surrogate, const NodeG
   double sum = 0;
   for (const int cell : cells) {
     const double weight =
-        mesh.triangle(cell).area() / 3 * surrogate.physics.diffusivity_ratios[mesh.phases[cell]];
-    for (int edge = 0; edge < 3; ++edge) {
-      const auto [u, v] = model::on_edge(edge, 0.5);
-      const model::Point gradient = mesh.gradient(scratch, {cell, u, v});
-      sum += weight * dot(gradient, gradient);
+        mesh.simplex(cell).measure() * surrogate.physics.diffusivity_ratios[mesh.phases[cell]];
+    for (const auto& [at, share] : model::quadrature_rule(mesh.dimension, 2)) {
+      const model::Point gradient = mesh.gradient(scratch, {cell, at});
+      sum += weight * share * dot(gradient, gradient);
     }
   }
   for (const Entry& entry : basis) scratch[entry.column] = 0;
-  return sum / surrogate.mean_ratio;
+  // In a solid it is for a share of the front's length, so that it has no unit.
+  const double front_mm = surrogate.physics.front_length_mm(surrogate.horizon_days * model::seconds_per_day,
+                                                            surrogate.mean_ratio);
+  return sum / surrogate.mean_ratio / (mesh.dimension == 3 ? 0.3 * front_mm : 1);
 }
 
 SparseRows transposed(const SparseRows& matrix, int columns) {
@@ -117,10 +119,10 @@ SparseRows transposed(const SparseRows& matrix, int columns) {
 /// The nodes of faces that are held at the outside value.
 std::vector<bool> held_nodes(const model::Surrogate& surrogate) {
   std::vector<bool> held(surrogate.mesh.active_nodes);
-  for (const model::Edge& edge : active_edges(surrogate.mesh, surrogate.physics)) {
-    if (!edge.exposed || surrogate.physics.conditions.transfer_mm_s > 0) continue;
-    for (const int node : {edge.side, (edge.side + 1) % 3, 3 + edge.side})
-      held[surrogate.mesh.nodes_of(edge.cell)[node]] = true;
+  for (const model::Facet& facet : active_facets(surrogate.mesh, surrogate.physics)) {
+    if (!facet.exposed || surrogate.physics.conditions.transfer_mm_s > 0) continue;
+    for (const int node : model::side_nodes(surrogate.mesh.dimension, facet.side))
+      held[surrogate.mesh.nodes_of(facet.cell)[node]] = true;
   }
   return held;
 }

@@ -15,6 +15,8 @@ void check_trainable(const model::Physics& physics, const model::Ranges& ranges,
   const bool paper = settings.preset == model::Preset::paper;
   if (paper && ranges.dimensions() > 0)
     throw base::InputError("the paper preset does not take [ranges]; the default does");
+  if (paper && physics.outline.solid())
+    throw base::InputError("the paper preset does not take a solid; the default does");
   // The losses evaluate these laws, and any other is refused.
   const std::array basic{physics.transport.traits().key, physics.reaction.traits().key,
                          physics.storage.traits().key};
@@ -31,16 +33,19 @@ void check_trainable(const model::Physics& physics, const model::Ranges& ranges,
 model::Surrogate untrained_surrogate(const model::TrainingRequest& request) {
   const model::Physics& physics = request.physics;
   const TrainingTimes times(physics, request.output_days, request.settings.preset);
-  model::Surrogate surrogate{.preset = request.settings.preset,
-                             .physics = physics,
-                             .mesh = request.mesh,
-                             .horizon_days = times.horizon_days(),
-                             .clock_power = times.clock_power(),
-                             .mean_ratio = mean_ratio(request.mesh, physics),
-                             .ranges = request.ranges,
-                             .phase_outputs = request.settings.uses(model::Ingredient::phase_outputs) ? 1 : 0,
-                             .hidden_layers = 4,
-                             .hidden_units = 50};
+  model::Surrogate surrogate{
+      .preset = request.settings.preset,
+      .physics = physics,
+      .mesh = request.mesh,
+      .horizon_days = times.horizon_days(),
+      .clock_power = times.clock_power(),
+      .mean_ratio = mean_ratio(request.mesh, physics),
+      .ranges = request.ranges,
+      // A sheet has the field of its host, so in a solid all phases share an output.
+      .phase_outputs =
+          request.settings.uses(model::Ingredient::phase_outputs) && !physics.outline.solid() ? 1 : 0,
+      .hidden_layers = 4,
+      .hidden_units = 50};
   if (surrogate.preset == model::Preset::paper) return surrogate;
   // Over wide ranges, fronts move too far for corrections to follow, so the features must stretch them
   // through the layers. Without samples, such a network would learn to hide steps between the points of the

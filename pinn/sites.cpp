@@ -1,7 +1,7 @@
 #include "pinn/sites.hpp"
 
 #include <algorithm>
-#include <numbers>
+#include <numeric>
 
 #include "base/random.hpp"
 
@@ -9,84 +9,119 @@ namespace mesolith::pinn {
 namespace {
 
 using kernels::Kind;
-using model::Edge;
+using model::Facet;
 using model::MeshPoint;
-using model::Triangle;
+using model::Simplex;
+using Rule = std::vector<model::QuadraturePoint>;
 
 double squared(double x) { return x * x; }
 
-std::vector<Edge> edges_of(const model::Surrogate& surrogate, Kind kind) {
+std::vector<Facet> facets_of(const model::Surrogate& surrogate, Kind kind) {
   const model::Mesh& mesh = surrogate.mesh;
-  std::vector<Edge> edges = active_edges(mesh, surrogate.physics);
-  std::erase_if(edges, [&](const Edge& edge) {
-    if (edge.other_cell < 0) return kind != (edge.exposed ? Kind::exposed : Kind::wall);
-    return kind != Kind::interface || mesh.phases[edge.cell] == mesh.phases[edge.other_cell];
+  std::vector<Facet> facets = active_facets(mesh, surrogate.physics);
+  std::erase_if(facets, [&](const Facet& facet) {
+    if (facet.other_cell < 0) return kind != (facet.exposed ? Kind::exposed : Kind::wall);
+    return kind != Kind::interface || mesh.phases[facet.cell] == mesh.phases[facet.other_cell];
   });
-  return edges;
+  return facets;
 }
 
-/// At a share of the way along an edge.
-Site site_on(const model::Surrogate& surrogate, const Edge& edge, double share, double weight) {
+/// At a position that is given by the facet's own corners.
+Site site_on(const model::Surrogate& surrogate, const Facet& facet, const model::CornerWeights& at,
+             double weight) {
   const model::Mesh& mesh = surrogate.mesh;
-  const Triangle triangle = mesh.triangle(edge.cell);
-  const auto [u, v] = model::on_edge(edge.side, share);
-  Site site{.sides = {{{edge.cell, u, v}, {edge.cell, u, v}}},
-            .weight = weight,
-            .normal = outward_normal(triangle.corners[edge.side], triangle.corners[(edge.side + 1) % 3])};
-  if (edge.other_cell < 0) return site;
-  const auto [other_u, other_v] = model::on_edge(edge.other_side, 1 - share);
-  site.sides[1] = {edge.other_cell, other_u, other_v};
+  // The weight of the corner opposite grows inward, at the inverse of the cell's height.
+  const auto inward = [&](int cell, int side) {
+    return mesh.simplex(cell).gradients()[model::corner_opposite(mesh.dimension, side)];
+  };
+  const MeshPoint point{facet.cell, model::on_side(mesh.dimension, facet.side, at)};
+  Site site{.sides = {point, point}, .weight = weight, .normal = -1 * unit(inward(facet.cell, facet.side))};
+  if (facet.other_cell < 0) return site;
+  site.sides[1] = {facet.other_cell, mesh.simplex(facet.other_cell).weights_at(mesh.position(point))};
   // Weighting by each side's resistance keeps the penalty mild beside a thin, permeable layer.
   const double front_mm = surrogate.physics.front_length_mm(surrogate.horizon_days * model::seconds_per_day,
                                                             surrogate.mean_ratio);
-  const auto resistance = [&](int cell) {
-    const double height = 2 * mesh.triangle(cell).area() / triangle.edge_length(edge.side);
-    return std::min(height, front_mm) / surrogate.physics.diffusivity_ratios[mesh.phases[cell]];
+  const auto resistance = [&](int cell, int side) {
+    return std::min(1 / norm(inward(cell, side)), front_mm) /
+           surrogate.physics.diffusivity_ratios[mesh.phases[cell]];
   };
-  const double both = resistance(edge.cell) + resistance(edge.other_cell);
-  site.flux_share = resistance(edge.cell) / both;
+  const double both = resistance(facet.cell, facet.side) + resistance(facet.other_cell, facet.other_side);
+  site.flux_share = resistance(facet.cell, facet.side) / both;
   site.penalty = 8 / both;
   return site;
 }
 
-/// A cell's size over the length on which the field varies there at any time.
-double coarseness(const model::Surrogate& surrogate, const Triangle& triangle, double thinnest_front_mm) {
-  const double size = std::max({triangle.edge_length(0), triangle.edge_length(1), triangle.edge_length(2)});
-  return size / std::max(thinnest_front_mm, triangle.depth_mm(surrogate.physics) * 0.25);
+/// A cell's size over the length on which the field varies there at any time. A solid's flat cells are long
+/// only along the front.
+double coarseness(const model::Physics& physics, const Simplex& cell, double thinnest_front_mm) {
+  const double top = physics.depth_mm(cell.corners());
+  double size = cell.dimension == 3 ? 0 : cell.longest_edge();
+  for (const model::Point corner : cell.corners()) size = std::max(size, physics.depth_mm(corner) - top);
+  return size / std::max(thinnest_front_mm, top * 0.25);
 }
 
-/// The three-point rule, exact to degree 2.
-constexpr std::array<model::QuadraturePoint, 3> small_cell_rule{
-    {{1.0 / 6, 1.0 / 6, 1.0 / 3}, {2.0 / 3, 1.0 / 6, 1.0 / 3}, {1.0 / 6, 2.0 / 3, 1.0 / 3}}};
-
-/// A rule on each of the cuts² equal triangles of a cell.
-void add_rule(std::vector<Site>& sites, int cell, double area, std::span<const model::QuadraturePoint> rule,
-              int cuts) {
-  for (int row = 0; row < cuts; ++row) {
-    for (int part = 0; part < 2 * (cuts - row) - 1; ++part) {
+/// A rule on each of the equal parts of a segment or a triangle whose edges are cut so often.
+Rule repeated_rule(int dimension, int degree, int cuts) {
+  const std::span<const model::QuadraturePoint> rule = model::quadrature_rule(dimension, degree);
+  if (dimension == 3 || cuts == 1) return {rule.begin(), rule.end()};
+  Rule all;
+  for (int row = 0; row < (dimension == 1 ? 1 : cuts); ++row) {
+    for (int part = 0; part < 2 * (cuts - row) - 1; part += 3 - dimension) {
       const int column = part / 2;
-      for (const auto& [u, v, share] : rule) {
-        const bool flipped = part % 2 == 1;
-        const MeshPoint point{cell, (column + (flipped ? 1 - u : u)) / cuts,
-                              (row + (flipped ? 1 - v : v)) / cuts};
-        sites.push_back({.sides = {point, point}, .weight = share * area / (cuts * cuts)});
+      for (const auto& [at, share] : rule) {
+        const double u = (column + (part % 2 == 1 ? 1 - at[1] : at[1])) / cuts;
+        const double v = (row + (part % 2 == 1 ? 1 - at[2] : at[2])) / cuts;
+        all.push_back({{1 - u - v, u, v}, share / std::pow(cuts, dimension)});
+      }
+    }
+  }
+  return all;
+}
+
+/// An ITZ adds its own terms, and takes away those of the host that it displaces.
+void add_sheets(std::vector<Site>& sites, const model::Surrogate& surrogate) {
+  const model::Mesh& mesh = surrogate.mesh;
+  for (const model::Sheet& sheet : mesh.sheets) {
+    if (sheet.cell >= mesh.active_cells) break;
+    const std::vector<double>& ratios = surrogate.physics.diffusivity_ratios;
+    const int host = mesh.phases[sheet.cell];
+    const double volume =
+        mesh.volume_of(sheet) * std::min(1.0, mesh.room_in(sheet.cell) / model::side_bound(true) /
+                                                  std::max(1 - ratios[sheet.phase] / ratios[host], 1e-9));
+    for (const auto& [at, share] : model::quadrature_rule(2, 2)) {
+      for (const int phase : {sheet.phase, host}) {
+        if (!surrogate.physics.permeable(phase)) continue;
+        sites.push_back(
+            site_on(surrogate, {sheet.cell, sheet.side}, at, (phase == host ? -share : share) * volume));
+        sites.back().sheet_phase = phase;
       }
     }
   }
 }
 
+/// Evenly distributed over a simplex.
+model::CornerWeights random_position(int dimension, base::Random& random) {
+  // The gaps between sorted random numbers.
+  model::CornerWeights weights{1, 1, 1, 1};
+  for (double& weight : std::span(weights).first(dimension)) weight = random.uniform();
+  std::ranges::sort(weights);
+  std::adjacent_difference(weights.begin(), weights.end(), weights.begin());
+  return weights;
+}
+
 /// A tile then needs the outputs of few phases.
 void sort_by_phase(std::span<Site> sites, const model::Mesh& mesh) {
   std::ranges::stable_sort(sites, {}, [&](const Site& site) {
-    return std::minmax({mesh.phases[site.sides[0].cell], mesh.phases[site.sides[1].cell]});
+    return std::minmax(
+        {site.sheet_phase.value_or(mesh.phases[site.sides[0].cell]), mesh.phases[site.sides[1].cell]});
   });
 }
 
 /// Where the solution is expected to vary, over all times. Its heavy tail keeps some points in the unreached
 /// depths.
-double envelope(const model::Surrogate& surrogate, const Triangle& triangle) {
+double envelope(const model::Surrogate& surrogate, const Simplex& cell) {
   const model::Physics& physics = surrogate.physics;
-  const double depth = (triangle.depth_mm(physics) + physics.depth_mm(triangle.centre())) / 2;
+  const double depth = (physics.depth_mm(cell.corners()) + physics.depth_mm(cell.centre())) / 2;
   const double horizon_tau = physics.transport.tau_mm2(surrogate.horizon_days * model::seconds_per_day);
   double sum = 0;
   for (const double clock : {0.3, 0.55, 0.8, 1.0}) {
@@ -103,7 +138,7 @@ std::vector<Site> quadrature(const model::Surrogate& surrogate, Kind kind, doubl
                              bool adapted) {
   const model::Mesh& mesh = surrogate.mesh;
   const auto coarse = [&](int cell) {
-    return adapted ? coarseness(surrogate, mesh.triangle(cell), thinnest_front_mm) : 0;
+    return adapted ? coarseness(surrogate.physics, mesh.simplex(cell), thinnest_front_mm) : 0;
   };
   const auto cuts_of = [&](int cell) {
     return std::clamp(static_cast<int>(std::ceil(coarse(cell) / 6)), 1, 4);
@@ -113,19 +148,17 @@ std::vector<Site> quadrature(const model::Surrogate& surrogate, Kind kind, doubl
     for (int cell = 0; cell < mesh.active_cells; ++cell) {
       // Features that feed the layers can bend the field more than three points would show.
       const bool small = coarse(cell) < 2 && surrogate.feature_inputs == 0;
-      add_rule(sites, cell, mesh.triangle(cell).area(),
-               small ? std::span<const model::QuadraturePoint>(small_cell_rule) : model::cell_quadrature,
-               cuts_of(cell));
+      const double measure = mesh.simplex(cell).measure();
+      for (const auto& [at, share] : repeated_rule(mesh.dimension, small ? 2 : 4, cuts_of(cell)))
+        sites.push_back({.sides = {{{cell, at}, {cell, at}}}, .weight = share * measure});
     }
+    add_sheets(sites, surrogate);
   } else {
-    for (const Edge& edge : edges_of(surrogate, kind)) {
-      const int cuts = cuts_of(edge.cell) * (kind == Kind::exposed ? 2 : 1);
-      const double weight = mesh.triangle(edge.cell).edge_length(edge.side) / (2 * cuts);
-      for (int cut = 0; cut < cuts; ++cut) {
-        // Gauss's two points.
-        for (const double offset : {-0.5 / std::numbers::sqrt3, 0.5 / std::numbers::sqrt3})
-          sites.push_back(site_on(surrogate, edge, (cut + 0.5 + offset) / cuts, weight));
-      }
+    for (const Facet& facet : facets_of(surrogate, kind)) {
+      const int cuts = cuts_of(facet.cell) * (kind == Kind::exposed ? 2 : 1);
+      const double measure = mesh.simplex(facet.cell).side(facet.side).measure();
+      for (const auto& [at, share] : repeated_rule(mesh.dimension - 1, 2, cuts))
+        sites.push_back(site_on(surrogate, facet, at, share * measure));
     }
   }
   sort_by_phase(sites, mesh);
@@ -136,17 +169,17 @@ std::vector<Site> random_sites(const model::Surrogate& surrogate, Kind kind, int
                                std::uint64_t seed, bool adapted) {
   const model::Mesh& mesh = surrogate.mesh;
   const bool in_cells = kind == Kind::interior || kind == Kind::initial || kind == Kind::data;
-  const std::vector<Edge> edges = in_cells ? std::vector<Edge>() : edges_of(surrogate, kind);
-  std::vector<double> cumulative(in_cells ? mesh.active_cells : edges.size());
+  const std::vector<Facet> facets = in_cells ? std::vector<Facet>() : facets_of(surrogate, kind);
+  std::vector<double> cumulative(in_cells ? mesh.active_cells : facets.size());
   double total = 0;
   for (int item = 0; item < std::ssize(cumulative); ++item) {
-    const int cell = in_cells ? item : edges[item].cell;
-    const Triangle triangle = mesh.triangle(cell);
-    double priority = in_cells ? triangle.area() : triangle.edge_length(edges[item].side);
+    const int cell = in_cells ? item : facets[item].cell;
+    const Simplex simplex = mesh.simplex(cell);
+    double priority = (in_cells ? simplex : simplex.side(facets[item].side)).measure();
     // Thin, permeable layers matter more than their area says.
     if (adapted && in_cells)
       priority = std::sqrt(priority * surrogate.physics.diffusivity_ratios[mesh.phases[cell]]);
-    cumulative[item] = total += priority * (adapted ? envelope(surrogate, triangle) : 1);
+    cumulative[item] = total += priority * (adapted ? envelope(surrogate, simplex) : 1);
   }
   base::Random random(seed, 10 + static_cast<int>(kind));
   std::vector<Site> sites;
@@ -155,11 +188,9 @@ std::vector<Site> random_sites(const model::Surrogate& surrogate, Kind kind, int
       // One point from each stratum.
       const auto item = static_cast<int>(
           std::ranges::lower_bound(cumulative, total * (i + random.uniform()) / count) - cumulative.begin());
-      const double u = random.uniform();
-      const double v = random.uniform();
-      const MeshPoint point = u + v > 1 ? MeshPoint{item, 1 - u, 1 - v} : MeshPoint{item, u, v};
+      const MeshPoint point{item, random_position(mesh.dimension - (in_cells ? 0 : 1), random)};
       sites.push_back(in_cells ? Site{{point, point}, 1.0 / count}
-                               : site_on(surrogate, edges[item], u, 1.0 / count));
+                               : site_on(surrogate, facets[item], point.at, 1.0 / count));
     }
     sort_by_phase(std::span(sites).last(count), mesh);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "kernels/pinn/problem.hpp"
@@ -11,11 +12,13 @@ struct Site {
   /// The same, except on an interface.
   std::array<model::MeshPoint, 2> sides;
   double weight = 0;
-  /// Out of the first side, on an edge.
+  /// Out of the first side, on a facet.
   model::Point normal;
   /// Nitsche's weight of the first side's flux, and his penalty in 1/mm.
   double flux_share = 0;
   double penalty = 0;
+  /// On a sheet, the phase that is counted there. Derivatives then have no part along the normal.
+  std::optional<int> sheet_phase;
 };
 
 /// Lays sites out as the tiles that a network's kernels read. The surrogate must outlive it.
@@ -30,8 +33,9 @@ class Tiler {
   const model::Surrogate& surrogate_;
   /// Each phase's place among the permeable ones.
   std::vector<int> materials_;
-  /// Of a rectangle's exposed faces.
+  /// The flat ones among the exposed faces.
   std::vector<model::Side> faces_;
+  bool rim_exposed_ = false;
 };
 
 }  // namespace mesolith::pinn

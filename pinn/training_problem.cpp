@@ -62,7 +62,7 @@ class Builder {
                 : static_cast<int>(std::min<std::int64_t>(most_moments, (settings_.steps + 1) * sweeps));
       }
       // The loss is for a unit of exposed face.
-      for (Site& site : sites) site.weight /= sweeps * physics.exposed_length_mm();
+      for (Site& site : sites) site.weight /= sweeps * physics.exposed_measure();
       const auto tiles = static_cast<int>((sites.size() + tile_points - 1) / tile_points);
       add_batch({.kind = kind,
                  .moments = moments,
@@ -166,7 +166,8 @@ class Builder {
       for (std::size_t time = 0; time < set.snapshots.size(); ++time) {
         const model::Snapshot& snapshot = set.snapshots[time];
         for (std::size_t i = 0; i < sites.size(); ++i) {
-          if (!found[i]) continue;
+          // A sheet's weights have either sign.
+          if (!found[i] || sites[i].sheet_phase) continue;
           float* target = targets + time * per_sample + i / tile_points * per_tile + i % tile_points;
           *target = static_cast<float>(set.mesh.value(snapshot.relative, *found[i]));
           if (!constants.depleting) continue;

@@ -21,6 +21,6 @@ add_library(mesolith_solver
   distributed.cpp recorder.cpp solve.cpp steady.cpp system.cpp
   adaptive/aligned_errors.cpp adaptive/estimator.cpp adaptive/refinement.cpp
   core/algebra.cpp core/assembler.cpp core/cholesky_inverse.cpp core/linear_solver.cpp core/ordering.cpp
-  core/petsc_inverse.cpp core/space.cpp core/subtrees.cpp
+  core/petsc_inverse.cpp core/sheets.cpp core/space.cpp core/subtrees.cpp core/two_level_inverse.cpp
   time/implicit_step.cpp time/krylov.cpp time/modal.cpp time/stepping.cpp)
 target_link_libraries(mesolith_solver PUBLIC mesolith_mesh PRIVATE mesolith_solver_libraries)

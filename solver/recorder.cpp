@@ -51,8 +51,8 @@ model::Snapshot Recorder::snapshot_of(const State& state, double time_days) cons
   };
   // Amounts on a line are per mm of the slab's width.
   const model::Physics& physics = request_.physics;
-  const double scale =
-      physics.surface_mol_m3 * (copies_ > 1 ? physics.outline.length_mm(physics.exposed_faces.front()) : 1);
+  const double scale = physics.surface_mol_m3 *
+                       (copies_ > 1 ? physics.outline.face_measure(physics.exposed_faces.front()) : 1);
   const auto [initial, entered, dissolved, bound] = state.balance;
   return {.time_days = time_days,
           .relative = on_section(state.relative),

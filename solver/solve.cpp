@@ -124,7 +124,10 @@ class AdaptiveSolve {
     const mesh::FrontLengths fronts =
         mesh::front_lengths(physics_, mesher_->mean_ratio(), request_.output_days);
     mesher_->grade(fronts, {.size = 0.8, .corner = 0.5});
-    reach_mm_ = physics_.conditions.initial > 0 ? std::numeric_limits<double>::max() : 8 * fronts.last_mm;
+    // Depth costs a solid far more cells, and a nonlinear law cuts off the front's tail.
+    const double lengths = physics_.outline.solid() ? (linear_ ? 6 : 4) : 8;
+    reach_mm_ =
+        physics_.conditions.initial > 0 ? std::numeric_limits<double>::max() : lengths * fronts.last_mm;
   }
 
   void report(double done, const std::string& detail) {
@@ -142,9 +145,9 @@ class AdaptiveSolve {
     };
     if (request_.traced_depth_mm) recorder_.emplace(mesh(), request_);
     // A line or a few cells are solved before other ranks could hear of them, and METIS might leave a rank
-    // with none.
-    const bool shared =
-        ranks_ != nullptr && mesh().dimension > 1 && mesh().active_cells >= 32 * ranks_->count();
+    // with none. A barrier joins cells that deal.II does not know as neighbours.
+    const bool shared = ranks_ != nullptr && !mesh().has_barriers() && mesh().dimension > 1 &&
+                        mesh().active_cells >= 32 * ranks_->count();
     cell_ranks_.clear();
     states_ = shared ? ranks_->solve(mesh(), problem_, cell_ranks_) : problem_.solve(*system_);
   }
@@ -221,7 +224,7 @@ class AdaptiveSolve {
     do {
       const model::Mesh coarse_mesh = mesh();
       const std::vector<State> coarse(outputs().begin(), outputs().end());
-      mesher_->refine(coarse_mesh, parts);
+      mesher_->refine(coarse_mesh, {parts});
       next_mesh();
       solve_on_mesh(step_tolerance, 0.5);
       Vector errors = Vector::Zero(system_->size());

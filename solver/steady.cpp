@@ -2,8 +2,7 @@
 
 #include "base/errors.hpp"
 #include "base/progress.hpp"
-#include "mesh/plane/quadratic.hpp"
-#include "mesh/plane/section_mesher.hpp"
+
 #include "solver/adaptive/refinement.hpp"
 #include "solver/core/assembler.hpp"
 
@@ -14,7 +13,7 @@ using model::Face;
 
 Vector steady_field(const System& system, const Vector& load) {
   const Vector held = system.space.on_exposed_face(0);
-  LinearSolver solver = system.solver();
+  LinearSolver solver = system.solver(1e-6);
   Sparse matrix = system.stiffness;
   solver.prepare(matrix);
   return held + solver.solve(load - system.stiffness * held);
@@ -24,11 +23,11 @@ model::EffectiveRatio effective_ratio(const model::Geometry& geometry, const mod
                                       double tolerance) {
   const Face face = physics.exposed_faces.front();
   base::Progress progress(base::text("steady flow from the ", model::face_names[static_cast<int>(face)]));
-  mesh::SectionMesher mesher(geometry, physics);
-  if (!mesh::joins_faces(mesher.triangles(), physics)) return {};
+  const std::unique_ptr<mesh::Mesher> mesher = mesh::mesher_of(geometry, physics);
+  if (!mesher->joins_faces()) return {};
   const double extent = physics.outline.extent_mm(face);
-  mesher.grade({.first_mm = extent, .last_mm = extent}, {});
-  Refinement refinement(mesher, tolerance, tolerance);
+  mesher->grade({.first_mm = extent, .last_mm = extent}, {});
+  Refinement refinement(*mesher, tolerance, tolerance);
   while (true) {
     const System system(refinement.next_space(2 * extent), physics);
     const Vector zero = Vector::Zero(system.size());
@@ -40,7 +39,7 @@ model::EffectiveRatio effective_ratio(const model::Geometry& geometry, const mod
     if (!accepted) continue;
     // Under a unit difference the energy equals the flow, and the error of the one is that of the other.
     const double flow = state.relative.dot(system.stiffness * state.relative);
-    return {.ratio = std::max(0.0, flow) * extent / physics.outline.length_mm(face),
+    return {.ratio = std::max(0.0, flow) * extent / physics.outline.face_measure(face),
             .relative_error = errors.worst()};
   }
 }
@@ -56,18 +55,20 @@ double steady_error(const model::Mesh& mesh, const model::Physics& physics, cons
       space, [&](const QuadraturePoint& p) { return std::pow(p.value_of(field) - exact(p.position()), 2); }));
 }
 
-std::array<model::EffectiveRatio, 2> effective_ratios(const model::Geometry& geometry,
-                                                      const std::vector<double>& diffusivity_ratios,
-                                                      double tolerance) {
-  if (geometry.outline.disc())
-    throw base::InputError("the effective diffusivity needs a rectangle, with opposite faces");
+std::vector<model::EffectiveRatio> effective_ratios(const model::Geometry& geometry,
+                                                    const std::vector<double>& diffusivity_ratios,
+                                                    double tolerance) {
+  if (geometry.outline.round())
+    throw base::InputError("the effective diffusivity needs a rectangle or a block, with opposite faces");
   const auto between_faces = [&](Face from, Face to) {
     return effective_ratio(
         geometry,
         {.outline = geometry.outline, .diffusivity_ratios = diffusivity_ratios, .exposed_faces = {from, to}},
         tolerance);
   };
-  return {between_faces(Face::bottom, Face::top), between_faces(Face::left, Face::right)};
+  std::vector ratios{between_faces(Face::bottom, Face::top), between_faces(Face::left, Face::right)};
+  if (geometry.outline.solid()) ratios.push_back(between_faces(Face::front, Face::back));
+  return ratios;
 }
 
 }  // namespace mesolith::solver

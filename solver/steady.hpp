@@ -16,8 +16,8 @@ double steady_error(const model::Mesh& mesh, const model::Physics& physics, cons
 
 /// The steady flux between a rectangle's opposite faces, from bottom to top and from left to right, over that
 /// through a uniform section of ratio 1.
-std::array<model::EffectiveRatio, 2> effective_ratios(const model::Geometry& geometry,
-                                                      const std::vector<double>& diffusivity_ratios,
-                                                      double tolerance);
+std::vector<model::EffectiveRatio> effective_ratios(const model::Geometry& geometry,
+                                                    const std::vector<double>& diffusivity_ratios,
+                                                    double tolerance);
 
 }  // namespace mesolith::solver

@@ -20,6 +20,8 @@ struct System {
   Sparse surface_mass;
   /// ∫ θ φᵢ, which is 0 at a triangle's corners and negative at a tetrahedron's.
   Vector capacities;
+  /// The same in all, but none negative. An isotherm is integrated at the nodes with these.
+  Vector sorbing_weights;
   /// Each node's share of the active length, area or volume. All are positive, so they give a norm.
   Vector measures;
   /// 0 at nodes whose value is prescribed, 1 elsewhere.
@@ -29,8 +31,9 @@ struct System {
   [[nodiscard]] const Sparse& reactive_mass() const { return uneven_mass.size() > 0 ? uneven_mass : mass; }
   /// The stiffness with the damage that a dose has caused.
   [[nodiscard]] Sparse damaged_stiffness(const Vector& dose) const;
-  /// For any matrix with the stiffness's pattern.
-  [[nodiscard]] LinearSolver solver() const;
+  /// For any matrix with the stiffness's pattern. The accuracy counts only if it iterates.
+  [[nodiscard]] LinearSolver solver(double accuracy) const;
+  [[nodiscard]] bool iterates() const { return choice_for(space, true, 0).multigrid; }
   /// L2
   [[nodiscard]] double norm(const auto& x) const { return std::sqrt(space.dot(measures, x.cwiseAbs2())); }
 };

@@ -23,11 +23,11 @@ if(NOT MESOLITH_PINN_ONLY)
   find_library(SUITESPARSE_CONFIG_LIBRARY suitesparseconfig REQUIRED)
   mesolith_tests(core_tests
     SOURCES io/case_test.cpp io/forms_test.cpp io/fuzz_test.cpp io/readers_test.cpp io/table_test.cpp mesh/packing_test.cpp
-      mesh/sections_test.cpp mesh/triangulation_test.cpp model/freundlich_test.cpp model/laws_test.cpp
+      mesh/sections_test.cpp mesh/solids_test.cpp mesh/triangulation_test.cpp model/freundlich_test.cpp model/laws_test.cpp
     LIBRARIES mesolith_jobs mesolith_mesh)
   mesolith_tests(solver_tests
     SOURCES solver/assembler_test.cpp solver/linear_solver_test.cpp solver/estimate_test.cpp solver/exact_test.cpp
-      solver/extensions_test.cpp solver/slab_test.cpp
+      solver/extensions_test.cpp solver/slab_test.cpp solver/solid_test.cpp
       analysis/life_samples_test.cpp analysis/specimens_test.cpp analysis/study_test.cpp
     LIBRARIES mesolith_analysis mesolith_solver mesolith_validation mesolith_solver_libraries ${SUITESPARSE_CONFIG_LIBRARY})
   mesolith_tests(learning_tests
@@ -37,7 +37,7 @@ if(NOT MESOLITH_PINN_ONLY)
     SOURCES cli/accuracy_test.cpp cli/behaviour_test.cpp cli/cluster_test.cpp cli/features_test.cpp
       cli/fitting_test.cpp cli/folders_test.cpp cli/lab_test.cpp cli/learning_test.cpp cli/life_test.cpp
       cli/network_test.cpp cli/released_test.cpp cli/report_test.cpp cli/sections_test.cpp
-      cli/storage_test.cpp cli/tables_test.cpp
+      cli/solids_test.cpp cli/storage_test.cpp cli/tables_test.cpp
     LIBRARIES mesolith_io mesolith_gpu mesolith_analysis PNG::PNG ${HDF5_LIBRARIES})
   target_include_directories(program_tests SYSTEM PRIVATE ${HDF5_INCLUDE_DIRS})
   target_compile_definitions(program_tests PRIVATE MESOLITH_PROGRAM="$<TARGET_FILE:mesolith>"

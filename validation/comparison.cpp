@@ -15,9 +15,9 @@ model::Comparison compare(const model::Field& field, const model::Solution& solu
   std::vector<double> weights;
   for (int cell = 0; cell < mesh.cell_count(); ++cell) {
     if (!physics.permeable(mesh.phases[cell])) continue;
-    for (const auto& [u, v, share] : model::cell_quadrature) {
-      points.push_back({cell, u, v});
-      weights.push_back(share * mesh.triangle(cell).area());
+    for (const auto& [at, share] : model::quadrature_rule(mesh.dimension, mesh.dimension == 3 ? 2 : 4)) {
+      points.push_back({cell, at});
+      weights.push_back(share * mesh.simplex(cell).measure());
     }
   }
   model::Comparison comparison;

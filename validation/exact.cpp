@@ -1,5 +1,7 @@
 #include "validation/exact.hpp"
 
+#include <numbers>
+
 namespace mesolith::validation {
 
 // c = exp(−k t) erfc(y / 2√τ(t)) + k ∫₀ᵗ exp(−k (t − s)) erfc(y / 2√(τ(t) − τ(s))) ds
@@ -38,6 +40,32 @@ double square_array(double area_fraction, double cylinder_ratio) {
   const double fourth = std::pow(area_fraction, 4);
   return 1 + 2 * area_fraction /
                  (contrast - area_fraction - (0.305827 * fourth + 0.013362 * fourth * fourth) / contrast);
+}
+
+double cubic_array(double volume_fraction, double sphere_ratio) {
+  const double octupole =
+      1.305 * (sphere_ratio - 1) / (sphere_ratio + 4.0 / 3) * std::pow(volume_fraction, 10.0 / 3);
+  return 1 + 3 * volume_fraction / ((sphere_ratio + 2) / (sphere_ratio - 1) - volume_fraction - octupole);
+}
+
+double slab_lack(double fourier) {
+  double sum = 0;
+  for (int n = 0; n < 100; ++n) {
+    const double rate = std::pow((n + 0.5) * std::numbers::pi, 2);
+    sum += 2 / rate * std::exp(-rate * fourier);
+  }
+  return sum;
+}
+
+double cylinder_lack(double fourier) {
+  double sum = 0;
+  for (int n = 0; n < 100; ++n) {
+    // Newton's method finds each root of J₀.
+    double root = (n + 0.75) * std::numbers::pi;
+    for (int round = 0; round < 4; ++round) root += std::cyl_bessel_j(0, root) / std::cyl_bessel_j(1, root);
+    sum += 4 / (root * root) * std::exp(-root * root * fourier);
+  }
+  return sum;
 }
 
 double hashin_shtrikman(const std::vector<double>& areas, const std::vector<double>& ratios,

@@ -11,6 +11,7 @@
 #include "solver/steady.hpp"
 #include "validation/as_section.hpp"
 #include "validation/exact.hpp"
+#include "validation/solid_checks.hpp"
 
 namespace mesolith::validation {
 namespace {
@@ -34,11 +35,6 @@ model::SolveRequest request_on(const Geometry& geometry, std::vector<double> rat
           tolerance};
 }
 
-/// Unlike std::max, this keeps a NaN.
-void keep_worst(double& worst, double error) {
-  if (!std::isnan(worst) && !(error <= worst)) worst = error;
-}
-
 /// The largest error along a line into a slab, at all output times, solved in one dimension and in two.
 template <class Exact>
 Check against_exact(const char* name, const model::SolveRequest& slab, const Exact& exact) {
@@ -50,7 +46,7 @@ Check against_exact(const char* name, const model::SolveRequest& slab, const Exa
       for (int i = 1; i <= 200; ++i) {
         const double depth = 0.06 * i;
         const double value = solution.mesh.value(snapshot.relative, locator.find({1.7, depth}).value());
-        keep_worst(check.error, std::abs(value - exact(depth, snapshot.time_days * model::seconds_per_day)));
+        check.include(std::abs(value - exact(depth, snapshot.time_days * model::seconds_per_day)));
       }
     }
   }
@@ -139,16 +135,17 @@ Check order_in_time(model::Reaction by_modes, model::Reaction by_steps) {
   const std::vector<double> exact = solver::solve(request).outputs.back().relative;
   request.physics.reaction = by_steps;
   request.tolerance = 1;
-  std::array<double, 2> errors{};
+  std::array<Check, 2> levels{};
   std::array<double, 2> steps{};
   for (int level = 0; level < 2; ++level) {
     request.fixed.step_tolerance = level == 0 ? 1e-6 : 1e-9;
     const model::Solution stepped = solver::solve(request);
     for (std::size_t node = 0; node < exact.size(); ++node)
-      keep_worst(errors[level], std::abs(stepped.outputs.back().relative[node] - exact[node]));
+      levels[level].include(std::abs(stepped.outputs.back().relative[node] - exact[node]));
     steps[level] = stepped.time_steps;
   }
-  return {"time_order_4", std::abs(std::log(errors[0] / errors[1]) / std::log(steps[1] / steps[0]) - 4), 0.3};
+  return {"time_order_4",
+          std::abs(std::log(levels[0].error / levels[1].error) / std::log(steps[1] / steps[0]) - 4), 0.3};
 }
 
 Check rayleigh(const char* name, double ratio) {
@@ -170,11 +167,11 @@ Check rayleigh(const char* name, double ratio) {
 Check within_bounds() {
   model::Recipe recipe{{{60, 60}}, 1, 0.5, {2, 4, 6}, {0, 50, 100}, 0, model::Boundary::sawn};
   const std::vector<double> ratios{1, 0.1};
-  const auto [vertical, horizontal] =
+  const std::vector<model::EffectiveRatio> found =
       solver::effective_ratios(mesh::pack(recipe).geometry, ratios, 4 * tolerance);
   const double low = hashin_shtrikman({0.5, 0.5}, ratios, 0.1);
   const double high = hashin_shtrikman({0.5, 0.5}, ratios, 1);
-  return {"hashin_shtrikman_bounds", std::abs(vertical.ratio + horizontal.ratio - low - high) / (high - low),
+  return {"hashin_shtrikman_bounds", std::abs(found[0].ratio + found[1].ratio - low - high) / (high - low),
           1};
 }
 
@@ -189,8 +186,8 @@ Check uptake(const char* name, const Change& change, const Exact& exact) {
   for (const model::SolveRequest& variant : {request, as_section(request)}) {
     for (const auto& snapshot : solver::solve(variant).outputs) {
       const double entered =
-          snapshot.balance.entered / request.physics.surface_mol_m3 / request.physics.exposed_length_mm();
-      keep_worst(check.error, std::abs(entered / exact(snapshot.time_days * model::seconds_per_day) - 1));
+          snapshot.balance.entered / request.physics.surface_mol_m3 / request.physics.exposed_measure();
+      check.include(std::abs(entered / exact(snapshot.time_days * model::seconds_per_day) - 1));
     }
   }
   return check;
@@ -230,23 +227,25 @@ std::vector<Check> verify() {
   // So much aluminate that none runs out: the first-order answer, but reached by time steps.
   constexpr model::Reaction endless{ReactionModel::depleting, 0, 5e-20, 1e13, 3};
 
-  return {slab("erfc", {1e-6}, {}),
-          slab("erfc_ageing", ageing, {}),
-          slab("reacting_slab", {1e-6}, first_order),
-          slab("reacting_slab_ageing", ageing, first_order),
-          slab("reacting_slab_ageing_stepped", ageing, endless),
-          layered_slab(),
-          porous_skin(),
-          manufactured_on_box("manufactured_order_3_line", 1),
-          manufactured_on_section(),
-          manufactured_on_box("manufactured_order_3_solid", 3),
-          order_in_time(first_order, endless),
-          rayleigh("rayleigh_impermeable", 0),
-          rayleigh("rayleigh_permeable", 10),
-          within_bounds(),
-          reacting_uptake("uptake_first_order", first_order, 5e-7),
-          reacting_uptake("uptake_stepped", endless, 5e-7),
-          transfer_uptake()};
+  std::vector checks{slab("erfc", {1e-6}, {}),
+                     slab("erfc_ageing", ageing, {}),
+                     slab("reacting_slab", {1e-6}, first_order),
+                     slab("reacting_slab_ageing", ageing, first_order),
+                     slab("reacting_slab_ageing_stepped", ageing, endless),
+                     layered_slab(),
+                     porous_skin(),
+                     manufactured_on_box("manufactured_order_3_line", 1),
+                     manufactured_on_section(),
+                     manufactured_on_box("manufactured_order_3_solid", 3),
+                     order_in_time(first_order, endless),
+                     rayleigh("rayleigh_impermeable", 0),
+                     rayleigh("rayleigh_permeable", 10),
+                     within_bounds(),
+                     reacting_uptake("uptake_first_order", first_order, 5e-7),
+                     reacting_uptake("uptake_stepped", endless, 5e-7),
+                     transfer_uptake()};
+  std::ranges::move(solid_checks(), std::back_inserter(checks));
+  return checks;
 }
 
 }  // namespace mesolith::validation

@@ -3,6 +3,7 @@
 #include <regex>
 
 #include "io/case/case_value.hpp"
+#include "io/case/geometry_file.hpp"
 #include "io/case/sieve_sheet.hpp"
 #include "io/ledger.hpp"
 
@@ -26,6 +27,7 @@ class Completion {
                                     std::pair{"geometry.image", &input_.source.image}}) {
       if (*path) record_input(path->emplace(path_at(key).string()));
     }
+    complete_solid();
     check_phases();
     complete_species();
     complete_history();
@@ -88,6 +90,8 @@ class Completion {
     model::Recipe& recipe = input_.recipe;
     if (recipe.outline.disc())
       recipe.outline.size_mm = {input_.source.diameter_mm, input_.source.diameter_mm};
+    if (recipe.outline.shape == model::Shape::cylinder)
+      recipe.outline.size_mm.x = recipe.outline.size_mm.z = input_.source.diameter_mm;
     for (const auto& [key, range] : {std::pair{"mix.recycled_size_mm", recipe.recycled.size_range_mm},
                                      std::pair{"mix.slag_size_mm", recipe.slag.size_range_mm}}) {
       if (has(key) && (range.size() != 2 || range[0] >= range[1]))
@@ -97,6 +101,17 @@ class Completion {
       at("mix.slag_mass_share").refuse("and mix.recycled_mass_share add up to more than 1");
     }
     if (recipe.aggregate_fraction > 0) complete_sieves(recipe.sieves_mm, recipe.passing_pct);
+  }
+
+  void complete_solid() {
+    const bool solid = input_.source.file ? holds_solid(*input_.source.file) : input_.recipe.outline.solid();
+    if (input_.source.slice_mm && (!solid || input_.recipe.outline.round()))
+      at("geometry.slice_mm").refuse("needs a block");
+    for (const auto& [name, entry] : input_.phases) {
+      if (entry.inner_itz && !solid) phase(name).refuse("can have an inner_itz only in a solid");
+    }
+    if (solid && !input_.source.slice_mm && !has("solver.tolerance"))
+      input_.solver_tolerance = model::solid_tolerance;
   }
 
   void complete_sieves(std::vector<double>& sieves, std::vector<double>& passing) {
@@ -147,7 +162,7 @@ class Completion {
       if (std::count(names.begin(), names.end(), name) == 0) {
         phase(name).refuse("is not a phase of a generated section; those are: ", base::comma_list(names));
       }
-      if (entry.itz)
+      if (entry.itz || entry.inner_itz)
         phase(name).refuse("cannot have an itz key, since a generated section has its ITZs already");
     }
   }

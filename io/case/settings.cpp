@@ -19,10 +19,10 @@ std::vector<Setting> section_settings(model::Case& input) {
   model::SectionSource& source = input.source;
   model::Recipe& recipe = input.recipe;
   const bool drawn = source.generated();
-  const bool disc = recipe.outline.disc();
+  const bool round = recipe.outline.round();
   const bool grains = drawn && recipe.aggregate_fraction > 0;
   const bool listed = grains && !source.sieve_file;
-  const bool grown = std::any_of(input.phases.begin(), input.phases.end(), [](const auto& p) { return p.second.itz; });
+  const bool grown = std::any_of(input.phases.begin(), input.phases.end(), [](const auto& p) { return p.second.itz || p.second.inner_itz; });
   return {
     {"geometry.file", &source.file, any, optional, always,
      "A geometry file. With neither this nor an image, the section is generated."},
@@ -30,15 +30,17 @@ std::vector<Setting> section_settings(model::Case& input) {
     {"geometry.pixel_mm", &source.pixel_mm, {1e-4, 100}, required, source.image.has_value(),
      "The side of a pixel, for an image."},
     {"geometry.shape", one_of(model::shape_names, recipe.outline.shape), any, optional, drawn,
-     "Of a generated section."},
-    {"geometry.width_mm", &recipe.outline.size_mm.x, length, required, drawn && !disc, "Of a generated rectangle."},
-    {"geometry.height_mm", &recipe.outline.size_mm.y, length, required, drawn && !disc, "Likewise."},
-    {"geometry.diameter_mm", &source.diameter_mm, {1, 1e4}, required, drawn && disc, "Of a generated disc."},
+     "Of a generated specimen. A cylinder stands along y."},
+    {"geometry.width_mm", &recipe.outline.size_mm.x, length, required, drawn && !round, "Of a generated rectangle."},
+    {"geometry.height_mm", &recipe.outline.size_mm.y, length, required, drawn && !recipe.outline.disc(), "Likewise, or of a cylinder."},
+    {"geometry.length_mm", &recipe.outline.size_mm.z, length, optional, drawn && !round, "Along z. It makes a generated rectangle a block."},
+    {"geometry.diameter_mm", &source.diameter_mm, {1, 1e4}, required, drawn && round, "Of a generated disc or cylinder."},
+    {"geometry.slice_mm", &source.slice_mm, {0, 1e4}, optional, always, "Takes the section at this z from a block."},
     {"geometry.boundary", one_of(model::boundary_names, recipe.boundary), any, optional, drawn,
      "Cast against a mould, or sawn from a larger body."},
     {"geometry.seed", &recipe.seed, seed, optional, drawn, "Fixes the section."},
     {"geometry.aggregate_fraction", &recipe.aggregate_fraction, share, required, drawn,
-     "Area share of the drawn particles, without their ITZs."},
+     "Share of the drawn particles by area or volume, without their ITZs."},
     {"geometry.sieves_mm", &recipe.sieves_mm, length, required, listed,
      "Ascending. Material under the smallest counts as mortar."},
     {"geometry.passing_pct", &recipe.passing_pct, {0, 100}, required, listed && !source.fuller_exponent,
@@ -68,10 +70,11 @@ std::vector<Setting> mix_settings(model::Case& input) {
     settings.insert(settings.end(), {
       {prefix + "density_kg_m3", &kind->density_kg_m3, density, optional, drawn, "Of a whole particle."},
       {prefix + "elongation", &kind->elongation, {1, 3}, optional, drawn, "Mean ratio of a particle's axes."},
-      {prefix + "angularity", &kind->angularity, share, optional, drawn, "0 gives 12–15 corners, and 1 gives 4."}});
+      {prefix + "angularity", &kind->angularity, share, optional, drawn, "0 gives 12–15 corners, and 1 gives 4; in a solid, 20–24 and 6."},
+      {prefix + "flatness", &kind->flatness, {1, 3}, optional, drawn && recipe.outline.solid(), "In a solid, the mean ratio of the middle axis to the shortest."}});
   }
   settings.push_back({"mix.attached_mortar_fraction", &recipe.attached_mortar_fraction, {0, 0.9}, optional, drawn,
-                      "Area share of a recycled particle. The default is an assumption."});
+                      "Share of a recycled particle, by area or volume. The default is an assumption."});
   return settings;
 }
 
@@ -85,7 +88,7 @@ std::vector<Setting> run_settings(model::Case& input) {
     {"output.threshold_fraction", &input.threshold_fraction, {1e-3, 0.999}, optional, always,
      "The share of c₀ that marks the penetration depth."},
     {"solver.tolerance", &input.solver_tolerance, {1e-6, 0.05}, optional, always,
-     "The FEM's accuracy target: of profiles as a share of c₀, and of the field as relative L2."},
+     "The FEM's accuracy target: of profiles as a share of c₀, and of the field as relative L2; 0.003 for a solid."},
     {"ranges.diffusivity_mm2_s", &ranges[model::diffusivity], up_to(1e3), optional, always,
      "Lowest and highest. Any range makes the PINN parametric."},
     {"ranges.ageing_exponent", &ranges[model::ageing], {0, 0.9}, optional, always, "Likewise."},

@@ -20,7 +20,7 @@ std::vector<OutputField> output_fields(const model::Results& results, std::size_
     std::vector<double> values(mesh.phases.size());
     for (int cell = 0; cell < mesh.cell_count(); ++cell) {
       if (physics.permeable(mesh.phases[cell]))
-        values[cell] = value_at(mesh.phases[cell], mesh.value(snapshot.dose_s, {cell, 1.0 / 3, 1.0 / 3}));
+        values[cell] = value_at(mesh.phases[cell], mesh.value(snapshot.dose_s, mesh.centre_of(cell)));
     }
     fields.push_back({name, units, true, std::move(values)});
   };

@@ -90,6 +90,16 @@ void write_section(Hdf5File& file, const model::Physics& physics, const model::M
   file.write<double>("mesh/nodes", coordinates, "mm", mesh.nodes.size());
   file.write<int>("mesh/cells", mesh.connectivity, "1", mesh.phases.size());
   file.write<int>("mesh/phase", mesh.phases, "1");
+  if (mesh.dimension < 3) return;
+  file.set("length_mm", physics.outline.size_mm.z);
+  std::vector<std::array<int, 4>> sheets;
+  std::vector<double> thicknesses;
+  for (const model::Sheet& sheet : mesh.sheets) {
+    sheets.push_back({sheet.cell, sheet.side, sheet.phase, sheet.cell_behind});
+    thicknesses.push_back(sheet.thickness_mm);
+  }
+  file.write<int>("mesh/sheets", sheets, "1");
+  file.write<double>("mesh/sheet_thickness", thicknesses, "mm");
 }
 
 template <class Items>
@@ -102,7 +112,9 @@ void read_section(const Hdf5File& file, model::Physics& physics, model::Mesh& me
   visit_physics(physics, reader(file));
   // Version 1 knew sections alone, in which all phases stored alike.
   const bool first_version = file.version() == 1;
-  file.require(first_version || file.get<int>("dimension") == mesh.dimension, "dimension");
+  if (!first_version) mesh.dimension = file.get<int>("dimension");
+  if (mesh.dimension == 3) physics.outline.size_mm.z = file.get<double>("length_mm");
+  file.require(mesh.dimension == physics.outline.dimension(), "dimension");
   mesh.active_cells = file.get<int>(first_version ? "wet_cells" : "active_cells");
   mesh.active_nodes = file.get<int>(first_version ? "wet_nodes" : "active_nodes");
   physics.exposed_faces = file.read<int, model::Face>("exposed_faces");
@@ -111,15 +123,16 @@ void read_section(const Hdf5File& file, model::Physics& physics, model::Mesh& me
     physics.storage.by_phase = file.read<double>("phases/storage_ratio");
     file.require(physics.storage.by_phase.size() == physics.diffusivity_ratios.size(), "list of phases");
   }
-  for (const auto& [x, y] : file.read<double, std::array<double, 2>>("mesh/nodes"))
-    mesh.nodes.push_back({x, y});
+  const std::vector<double> coordinates = file.read<double>("mesh/nodes");
+  for (std::size_t i = 0; i + mesh.dimension <= coordinates.size(); i += mesh.dimension)
+    mesh.nodes.push_back({coordinates[i], coordinates[i + 1], mesh.dimension == 3 ? coordinates[i + 2] : 0});
   mesh.connectivity = file.read<int>("mesh/cells");
   mesh.phases = file.read<int>("mesh/phase");
 
   const auto& faces = physics.exposed_faces;
-  file.require(!faces.empty() && faces.size() <= 4 && all_below(faces, model::face_names.size()),
+  file.require(!faces.empty() && faces.size() <= 6 && all_below(faces, model::face_names.size()),
                "list of exposed faces");
-  file.require(mesh.connectivity.size() == model::cell_nodes * mesh.phases.size() &&
+  file.require(mesh.connectivity.size() == model::nodes_per_cell(mesh.dimension) * mesh.phases.size() &&
                    all_below(mesh.phases, std::ssize(physics.diffusivity_ratios)) && mesh.active_cells > 0 &&
                    mesh.active_cells <= mesh.cell_count() && mesh.active_nodes <= std::ssize(mesh.nodes),
                "mesh");

@@ -42,10 +42,10 @@ void add_mesh(vtkUnstructuredGrid& grid, const model::Results& results) {
   vtkNew<vtkCellArray> cells;
   cells->Use32BitStorage();
   for (int cell = 0; cell < mesh.cell_count(); ++cell) {
-    cells->InsertNextCell(model::cell_nodes);
+    cells->InsertNextCell(model::nodes_per_cell(mesh.dimension));
     for (const int node : mesh.nodes_of(cell)) cells->InsertCellPoint(node);
   }
-  grid.SetCells(VTK_QUADRATIC_TRIANGLE, cells);
+  grid.SetCells(mesh.dimension == 3 ? VTK_QUADRATIC_TETRA : VTK_QUADRATIC_TRIANGLE, cells);
 
   add_array<vtkIntArray>(*grid.GetCellData(), "phase", mesh.phases.size(), 1,
                          [&](int i) { return mesh.phases[i]; });
@@ -78,7 +78,7 @@ void add_fields(vtkUnstructuredGrid& grid, const model::Results& results, std::s
                        physics.transport.diffusivity_at(snapshot.time_days * model::seconds_per_day);
   std::vector<double> flux;
   for (int cell = 0; cell < mesh.cell_count(); ++cell) {
-    const model::MeshPoint centre{cell, 1.0 / 3, 1.0 / 3};
+    const model::MeshPoint centre = mesh.centre_of(cell);
     const model::Point value = scale *
                                physics.ratio_at(mesh.phases[cell], mesh.value(snapshot.dose_s, centre)) *
                                mesh.gradient(snapshot.relative, centre);

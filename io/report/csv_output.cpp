@@ -32,8 +32,8 @@ std::string profiles_csv(std::span<const model::ProfileRow> rows, const model::C
 }
 
 std::string uptake_csv(const model::Results& results) {
-  // mol/m³ · mm² of pore solution, per mm of face.
-  const double scale = 1e-3 * results.physics.mortar_porosity / results.physics.exposed_length_mm();
+  // The pore solution's amounts, over the exposed faces' measure, are in mol/m³ · mm.
+  const double scale = 1e-3 * results.physics.mortar_porosity / results.physics.exposed_measure();
   std::string table = "time_days,uptake_mol_m2,dissolved_mol_m2,bound_mol_m2\n";
   for (const model::Snapshot& snapshot : results.solution.outputs) {
     const model::MassBalance& balance = snapshot.balance;
@@ -85,12 +85,14 @@ Sheet losses_sheet(std::span<const model::LossRecord> records, const model::Trai
   return sheet;
 }
 
-std::string probe_csv(std::span<const model::Query> queries,
+std::string probe_csv(std::span<const model::Query> queries, bool solid,
                       std::span<const std::optional<double>> values_mol_m3) {
-  std::string table = "x_mm,y_mm,time_days,concentration_mol_m3\n";
+  std::string table = fmt::format("x_mm,y_mm,{}time_days,concentration_mol_m3\n", solid ? "z_mm," : "");
   for (std::size_t i = 0; i < queries.size(); ++i) {
-    fmt::format_to(std::back_inserter(table), "{},{},{},{}\n", queries[i].position.x, queries[i].position.y,
-                   queries[i].time_days, cell_of(values_mol_m3[i]));
+    const model::Point p = queries[i].position;
+    fmt::format_to(std::back_inserter(table), "{},{},", p.x, p.y);
+    if (solid) fmt::format_to(std::back_inserter(table), "{},", p.z);
+    fmt::format_to(std::back_inserter(table), "{},{}\n", queries[i].time_days, cell_of(values_mol_m3[i]));
   }
   return table;
 }

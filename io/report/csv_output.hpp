@@ -25,7 +25,7 @@ std::string verification_csv(std::span<const model::Check> checks);
 Sheet losses_sheet(std::span<const model::LossRecord> records, const model::TrainingSettings& settings,
                    const model::Physics& physics);
 
-std::string probe_csv(std::span<const model::Query> queries,
+std::string probe_csv(std::span<const model::Query> queries, bool solid,
                       std::span<const std::optional<double>> values_mol_m3);
 
 }  // namespace mesolith::io

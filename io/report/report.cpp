@@ -57,13 +57,15 @@ void add_section(Page& page, const model::Geometry& geometry) {
 
 void add_maps(Page& page, const model::Results& results, const model::Locator& locator) {
   const model::Box box = wet_box(results);
+  const double middle_mm = results.physics.outline.size_mm.z / 2;
   const model::Point extent = box.high - box.low;
   const int rows = std::clamp(static_cast<int>(map_columns * extent.y / extent.x), 1, map_columns);
   std::vector<std::optional<model::MeshPoint>> places(static_cast<std::size_t>(rows) * map_columns);
   base::parallel_for(rows, [&](int row) {
     for (int column = 0; column < map_columns; ++column)
-      places[row * map_columns + column] = locator.find(
-          {box.low.x + extent.x * (column + 0.5) / map_columns, box.high.y - extent.y * (row + 0.5) / rows});
+      places[row * map_columns + column] =
+          locator.find({box.low.x + extent.x * (column + 0.5) / map_columns,
+                        box.high.y - extent.y * (row + 0.5) / rows, middle_mm});
   });
   const double surface = results.physics.surface_mol_m3;
   const model::Snapshot& last = results.solution.outputs.back();
@@ -77,7 +79,8 @@ void add_maps(Page& page, const model::Results& results, const model::Locator& l
       raster.values.push_back(place ? surface * results.solution.mesh.value(nodes, *place) : NAN);
       if (difference) raster.low = -(raster.high = std::fmax(raster.high, std::abs(raster.values.back())));
     }
-    page.chart({.title = fmt::format("{} at {} days; grey is impermeable", name, last.time_days),
+    page.chart({.title = fmt::format("{} at {} days{}; grey is impermeable", name, last.time_days,
+                                     middle_mm > 0 ? fmt::format(", at z = {} mm", middle_mm) : ""),
                 .x_label = "x (mm)",
                 .y_label = "y (mm)",
                 .frame = {box.low.x, box.high.x, box.low.y, box.high.y},
@@ -126,9 +129,11 @@ void add_losses(Page& page, const Sheet& losses) {
 void add_assumptions(Page& page) {
   page.heading("Assumptions");
   page.paragraph(
-      "The section is plane and saturated, and all permeable phases store alike. Concentrations are per m³ "
+      "The specimen is saturated. A section is plane, and in a solid the ITZs are conducting sheets. "
+      "Concentrations are per m³ "
       "of pore solution, and a "
-      "profile is their mean over the permeable part of each line. Under Inputs, every key that the case "
+      "profile is their mean over the permeable part of each line or plane. Under Inputs, every key that the "
+      "case "
       "left out stands with its "
       "default; the defaults for porosity, ITZ thickness, attached mortar and the phases' ratios are assumed "
       "values, not measured ones.");

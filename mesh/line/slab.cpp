@@ -67,7 +67,8 @@ class SlabMesher : public Mesher {
     }
   }
 
-  void refine(const model::Mesh& mesh, const std::vector<double>& parts) override {
+  void refine(const model::Mesh& mesh, const Cuts& cuts) override {
+    const std::vector<double>& parts = cuts.parts;
     std::map<double, double> parts_from;
     for (int cell = 0; cell < mesh.active_cells; ++cell)
       parts_from[mesh.nodes[mesh.nodes_of(cell)[0]].x] = parts[cell];
@@ -125,7 +126,7 @@ std::optional<Layers> layers_of(const Triangles& triangles, const model::Physics
   // By where it begins, each layer's phase.
   std::map<double, int> starts;
   for (int i = 0; i < triangles.count(); ++i) {
-    const auto corners = triangles.triangle(i).corners;
+    const auto corners = triangles.simplex(i).points;
     for (int edge = 0; edge < 3; ++edge) {
       const int neighbour = triangles.neighbours[i][edge];
       if (neighbour >= 0 && triangles.phases[neighbour] == triangles.phases[i]) continue;
@@ -160,11 +161,8 @@ double value_on_line(const model::Mesh& line, std::span<const double> field, dou
   const auto cells = std::views::iota(0, line.active_cells);
   const auto found = std::ranges::partition_point(cells, [&](int cell) { return end_mm(cell, 1) < x_mm; });
   if (found == cells.end() || end_mm(*found, 0) > x_mm) return 0;
-  // A line's shape functions are those on a triangle's first edge.
-  const auto shapes =
-      model::shape_values((x_mm - end_mm(*found, 0)) / (end_mm(*found, 1) - end_mm(*found, 0)), 0.0);
-  const std::span<const int> nodes = line.nodes_of(*found);
-  return shapes[0] * field[nodes[0]] + shapes[1] * field[nodes[1]] + shapes[3] * field[nodes[2]];
+  const double share = (x_mm - end_mm(*found, 0)) / (end_mm(*found, 1) - end_mm(*found, 0));
+  return line.value(field, {*found, {1 - share, share}});
 }
 
 model::Mesh strip_of(const model::Mesh& line, const model::Physics& physics) {

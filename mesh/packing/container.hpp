@@ -10,11 +10,13 @@ struct Container {
   model::Outline outline;
   bool periodic = false;
 
-  /// The container with its area changed by a factor. A box keeps its width, as under a press.
+  /// The container with its area or volume changed by a factor. All but a disc change in height alone, as
+  /// under a press.
   [[nodiscard]] Container scaled(double factor) const {
     const Point size = outline.size_mm;
-    return {{outline.disc() ? std::sqrt(factor) * size : Point{size.x, factor * size.y}, outline.shape},
-            periodic};
+    return {
+        {outline.disc() ? std::sqrt(factor) * size : Point{size.x, factor * size.y, size.z}, outline.shape},
+        periodic};
   }
 
   /// Calls visit(contact) for each wall and a corner of a particle.
@@ -22,33 +24,44 @@ struct Container {
   void visit_walls(const Point& corner, const Visit& visit) const {
     const Point size = outline.size_mm;
     if (periodic) return;
-    if (outline.disc()) {
-      const Point inward = 0.5 * size - corner;
-      visit(Contact{size.x / 2 - norm(inward), (1 / norm(inward)) * inward, corner});
-      return;
+    if (outline.round()) {
+      Point inward = 0.5 * size - corner;
+      if (outline.solid()) inward.y = 0;
+      visit(Contact{size.x / 2 - norm(inward), unit(inward), corner});
+      if (outline.disc()) return;
     }
-    visit(Contact{corner.x, {1, 0}, corner});
+    const bool box = !outline.round();
+    if (box) visit(Contact{corner.x, {1, 0}, corner});
     visit(Contact{corner.y, {0, 1}, corner});
-    visit(Contact{size.x - corner.x, {-1, 0}, corner});
+    if (box) visit(Contact{size.x - corner.x, {-1, 0}, corner});
     visit(Contact{size.y - corner.y, {0, -1}, corner});
+    if (!box || !outline.solid()) return;
+    visit(Contact{corner.z, {0, 0, 1}, corner});
+    visit(Contact{size.z - corner.z, {0, 0, -1}, corner});
   }
 
   /// The shifts at which a particle stands again, no shift first.
   [[nodiscard]] std::vector<Point> images() const {
     std::vector<Point> shifts;
-    for (const int x : {0, -1, 1}) {
-      for (const int y : {0, -1, 1}) shifts.push_back({x * outline.size_mm.x, y * outline.size_mm.y});
+    const Point size = outline.size_mm;
+    for (const int z : {0, -1, 1}) {
+      for (const int x : {0, -1, 1}) {
+        for (const int y : {0, -1, 1}) shifts.push_back({x * size.x, y * size.y, z * size.z});
+      }
     }
-    shifts.resize(periodic ? shifts.size() : 1);
+    shifts.resize(periodic ? (outline.solid() ? 27 : 9) : 1);
     return shifts;
   }
 
   /// Brings a particle's centre back into a periodic box.
-  void wrap(Particle& particle) const {
+  void wrap(auto& particle) const {
     if (!periodic) return;
     const Point size = outline.size_mm;
     const Point centre = particle.centre();
-    particle.move({-size.x * std::floor(centre.x / size.x), -size.y * std::floor(centre.y / size.y)}, 0);
+    const auto back = [](double place, double length) {
+      return length > 0 ? -length * std::floor(place / length) : 0;
+    };
+    particle.move({back(centre.x, size.x), back(centre.y, size.y), back(centre.z, size.z)});
   }
 };
 

@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <limits>
 
-#include "model/geometry/geometry.hpp"
-
 namespace mesolith::mesh {
 namespace {
 
-std::pair<double, double> extent_along(const Polygon& polygon, Point direction) {
-  const auto [low, high] = std::minmax_element(polygon.begin(), polygon.end(), [&](Point a, Point b) {
+std::pair<double, double> extent_along(std::span<const Point> corners, Point direction) {
+  const auto [low, high] = std::minmax_element(corners.begin(), corners.end(), [&](Point a, Point b) {
     return dot(a, direction) < dot(b, direction);
   });
   return {dot(*low, direction), dot(*high, direction)};
@@ -17,13 +15,16 @@ std::pair<double, double> extent_along(const Polygon& polygon, Point direction) 
 
 }  // namespace
 
+double width_along(std::span<const Point> corners, Point direction) {
+  const auto [low, high] = extent_along(corners, direction);
+  return high - low;
+}
+
 double least_width(const Polygon& polygon) {
   double width = std::numeric_limits<double>::max();
-  for (std::size_t i = 0; i < polygon.size(); ++i) {
-    const auto [low, high] =
-        extent_along(polygon, outward_normal(polygon[i], polygon[(i + 1) % polygon.size()]));
-    width = std::min(width, high - low);
-  }
+  for (std::size_t i = 0; i < polygon.size(); ++i)
+    width =
+        std::min(width, width_along(polygon, outward_normal(polygon[i], polygon[(i + 1) % polygon.size()])));
   return width;
 }
 
@@ -38,31 +39,19 @@ Polygon offset(const Polygon& polygon, double distance) {
   return grown;
 }
 
-Polygon clip(const Polygon& polygon, Point normal, double level) {
-  // A vertex that nearly lies on the cut stands for the crossing, which would otherwise double it.
-  constexpr double near = model::snap_distance_mm / 4;
-  Polygon kept;
-  for (std::size_t i = 0; i < polygon.size(); ++i) {
-    const Point a = polygon[i];
-    const Point b = polygon[(i + 1) % polygon.size()];
-    const double above_a = dot(normal, a) - level;
-    const double above_b = dot(normal, b) - level;
-    if (above_a <= near) kept.push_back(a);
-    if (std::min(above_a, above_b) < -near && std::max(above_a, above_b) > near) {
-      kept.push_back(between(a, b, above_a / (above_a - above_b)));
-    }
-  }
-  return kept;
-}
-
-double level_for_share(const Polygon& polygon, Point normal, double share) {
-  auto [low, high] = extent_along(polygon, normal);
-  const double wanted = share * model::signed_area(polygon);
-  for (int halving = 0; halving < 30; ++halving) {
+template <class Shape>
+double level_for_share(const Shape& shape, Point normal, double share) {
+  auto [low, high] = extent_along(corners_of(shape), normal);
+  const double wanted = share * measure_of(shape);
+  // A polyhedron is slower to cut, and its share is then right to 0.01 %.
+  for (int halving = 0; halving < (std::is_same_v<Shape, Polygon> ? 30 : 14); ++halving) {
     const double middle = (low + high) / 2;
-    (model::signed_area(clip(polygon, normal, middle)) < wanted ? low : high) = middle;
+    (measure_of(model::clip(shape, normal, middle)) < wanted ? low : high) = middle;
   }
   return (low + high) / 2;
 }
+
+template double level_for_share(const Polygon&, Point, double);
+template double level_for_share(const model::Polyhedron&, Point, double);
 
 }  // namespace mesolith::mesh

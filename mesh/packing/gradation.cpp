@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/errors.hpp"
+#include "mesh/packing/solid_particle.hpp"
 
 namespace mesolith::mesh {
 namespace {
@@ -85,44 +86,61 @@ void share_out(std::vector<SizeClass>& classes, const std::array<Aggregate, kind
   }
 }
 
+template <int dimension>
+double power(double size) {
+  return dimension == 2 ? size * size : size * size * size;
+}
+
+template <int dimension>
+double root(double measure) {
+  return dimension == 2 ? std::sqrt(measure) : std::cbrt(measure);
+}
+
 /// A particle, and the limits of the class that it was drawn for.
+template <class Grain>
 struct Drawn {
-  Particle particle;
+  Grain particle;
   double low_mm;
   double high_mm;
 };
 
-/// Rescales particles, each within its class, to take up the area that is owed. Returns what is still owed.
-double settle(std::span<Drawn> drawn, double owed) {
+/// Rescales particles, each within its class, to take up the area or volume that is owed. Returns what is
+/// still owed.
+template <class Grain>
+double settle(std::span<Drawn<Grain>> drawn, double owed) {
   for (int round = 0; round < 20 && !drawn.empty(); ++round) {
-    double area = 0;
-    for (const Drawn& item : drawn) area += item.particle.area();
-    const double scale = std::sqrt(std::max(0.0, 1 + owed / area));
+    double measure = 0;
+    for (const Drawn<Grain>& item : drawn) measure += item.particle.measure();
+    const double scale = root<Grain::dimension>(std::max(0.0, 1 + owed / measure));
     for (auto& [particle, low, high] : drawn) {
-      owed += particle.area();
+      owed += particle.measure();
       particle.resize(std::clamp(particle.size_mm() * scale, low, high));
-      owed -= particle.area();
+      owed -= particle.measure();
     }
   }
   return owed;
 }
 
-/// Adds particles of one class until their area is nearest to what is owed. Returns what is still owed.
-double fill_class(std::vector<Drawn>& drawn, Kind kind, const Aggregate& aggregate, const SizeClass& sizes,
-                  double owed, base::Random& random) {
+/// Adds particles of one class until their area or volume is nearest to what is owed. Returns what is still
+/// owed.
+template <class Grain>
+double fill_class(std::vector<Drawn<Grain>>& drawn, Kind kind, const Aggregate& aggregate,
+                  const SizeClass& sizes, double owed, base::Random& random) {
   const std::size_t first = drawn.size();
   const double low = std::lerp(sizes.low_mm, sizes.high_mm, 1e-6);
   const double high = std::lerp(sizes.low_mm, sizes.high_mm, 1 - 1e-6);
   while (owed > 0) {
-    // A density ∝ size⁻³ spreads area evenly over the logarithm of size.
-    Particle particle(kind, aggregate, random);
-    particle.resize(1 / std::sqrt(random.uniform(1 / (high * high), 1 / (low * low))));
-    if (particle.area() > 2 * owed) break;
-    if (drawn.size() == most_particles) {
-      throw InputError("the section needs more than ", most_particles,
-                       " particles; raise the smallest of geometry.sieves_mm or shrink the section");
+    // This density spreads area or volume evenly over the logarithm of size.
+    constexpr int dimension = Grain::dimension;
+    Grain particle(kind, aggregate, random);
+    particle.resize(1 /
+                    root<dimension>(random.uniform(1 / power<dimension>(high), 1 / power<dimension>(low))));
+    if (particle.measure() > 2 * owed) break;
+    if (drawn.size() == most_particles(dimension)) {
+      throw InputError("the specimen needs more than ", most_particles(dimension),
+                       " particles; raise the smallest of geometry.sieves_mm or shrink the specimen");
     }
-    owed -= particle.area();
+    owed -= particle.measure();
     drawn.push_back({particle, low, high});
   }
   return settle(std::span(drawn).subspan(first), owed);
@@ -130,7 +148,8 @@ double fill_class(std::vector<Drawn>& drawn, Kind kind, const Aggregate& aggrega
 
 }  // namespace
 
-std::vector<Particle> draw_particles(const Recipe& recipe, double area_mm2, base::Random& random) {
+template <class Grain>
+std::vector<Grain> draw_particles(const Recipe& recipe, double measure, base::Random& random) {
   if (recipe.aggregate_fraction == 0) return {};
   const auto aggregates = aggregates_of(recipe);
   auto classes = size_classes(recipe);
@@ -138,36 +157,39 @@ std::vector<Particle> draw_particles(const Recipe& recipe, double area_mm2, base
 
   double volume = 0;
   for (const Aggregate& aggregate : aggregates) volume += aggregate.mass_share / aggregate.density_kg_m3;
-  const double area_per_volume = recipe.aggregate_fraction * area_mm2 / volume;
+  const double measure_per_volume = recipe.aggregate_fraction * measure / volume;
 
   // What a class cannot meet passes to the next smaller one, then to its whole kind, and last to all
   // particles.
-  std::vector<Drawn> drawn;
+  std::vector<Drawn<Grain>> drawn;
   double owed_in_all = 0;
   for (int kind = 0; kind < kind_count; ++kind) {
     const std::size_t first = drawn.size();
     double owed = 0;
     for (const SizeClass& sizes : classes) {
       if (sizes.mass[kind] == 0) continue;
-      owed += area_per_volume * sizes.mass[kind] / aggregates[kind].density_kg_m3;
+      owed += measure_per_volume * sizes.mass[kind] / aggregates[kind].density_kg_m3;
       owed = fill_class(drawn, static_cast<Kind>(kind), aggregates[kind], sizes, owed, random);
     }
     owed_in_all += settle(std::span(drawn).subspan(first), owed);
   }
-  settle(drawn, owed_in_all);
-  std::vector<Particle> particles;
+  settle(std::span(drawn), owed_in_all);
+  std::vector<Grain> particles;
   particles.reserve(drawn.size());
-  for (const Drawn& item : drawn) particles.push_back(item.particle);
+  for (Drawn<Grain>& item : drawn) particles.push_back(std::move(item.particle));
 
   std::stable_sort(particles.begin(), particles.end(),
-                   [](const Particle& a, const Particle& b) { return a.area() > b.area(); });
+                   [](const Grain& a, const Grain& b) { return a.measure() > b.measure(); });
   return particles;
 }
+
+template std::vector<Particle> draw_particles(const Recipe&, double, base::Random&);
+template std::vector<SolidParticle> draw_particles(const Recipe&, double, base::Random&);
 
 Composition composition_of(const std::vector<Piece>& pieces, const Recipe& recipe) {
   const auto aggregates = aggregates_of(recipe);
   const auto mass_of = [&](const Piece& p) {
-    return p.area_mm2 * aggregates[static_cast<int>(p.kind)].density_kg_m3;
+    return p.measure * aggregates[static_cast<int>(p.kind)].density_kg_m3;
   };
   double total = 0;
   for (const Piece& piece : pieces) total += mass_of(piece);
@@ -177,7 +199,7 @@ Composition composition_of(const std::vector<Piece>& pieces, const Recipe& recip
                           std::vector<double>(recipe.sieves_mm.size(), fines_pct)};
   for (const Piece& piece : pieces) {
     const double share = mass_of(piece) / total;
-    composition.aggregate_fraction += piece.area_mm2 / recipe.outline.area_mm2();
+    composition.aggregate_fraction += piece.measure / recipe.outline.measure();
     composition.mass_shares[static_cast<int>(piece.kind)] += share;
     for (std::size_t i = 0; i < recipe.sieves_mm.size(); ++i) {
       if (piece.size_mm <= recipe.sieves_mm[i]) composition.passing_pct[i] += (100 - fines_pct) * share;

@@ -7,11 +7,12 @@
 
 namespace mesolith::mesh {
 
-constexpr int most_particles = 200'000;
+constexpr std::size_t most_particles(int dimension) { return dimension == 2 ? 200'000 : 30'000; }
 
-/// Draws the particles that meet a recipe's share, sieve curve and mix in an area, largest first and not yet
-/// placed. Throws InputError where the three cannot hold together.
-std::vector<Particle> draw_particles(const model::Recipe& recipe, double area_mm2, base::Random& random);
+/// Draws the particles that meet a recipe's share, sieve curve and mix in an area or a volume, largest first
+/// and not yet placed. Throws InputError where the three cannot hold together.
+template <class Grain>
+std::vector<Grain> draw_particles(const model::Recipe& recipe, double measure, base::Random& random);
 
 /// What a set of particles amounts to, in the recipe's own terms.
 struct Composition {
@@ -27,7 +28,8 @@ struct Composition {
 struct Piece {
   Kind kind;
   double size_mm;
-  double area_mm2;
+  /// Its area or volume.
+  double measure;
 };
 
 Composition composition_of(const std::vector<Piece>& pieces, const model::Recipe& recipe);

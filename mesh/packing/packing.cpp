@@ -2,67 +2,35 @@
 
 #include <algorithm>
 #include <iomanip>
-#include <numbers>
 
 #include "base/errors.hpp"
 #include "mesh/packing/compaction.hpp"
 #include "mesh/packing/convex.hpp"
+#include "mesh/packing/layers.hpp"
 #include "mesh/packing/placement.hpp"
-#include "model/phases.hpp"
 
 namespace mesolith::mesh {
 namespace {
 
 using Phase = model::StandardPhase;
 
-struct Layer {
-  Phase phase;
-  Polygon outline;
-};
-
-/// Where outer ITZs overlap, the more permeable one, by the default ratios, covers the other.
-constexpr std::array painting_order{
-    Phase::itz2, Phase::itz3,    Phase::itz5, Phase::itz1,    Phase::attached_mortar,
-    Phase::itz4, Phase::natural, Phase::slag, Phase::recycled};
-
-std::vector<Layer> layers_of(const Particle& particle, const model::Recipe& recipe, base::Random& random) {
-  const Polygon body = particle.outline();
-  const Polygon halo = offset(body, recipe.itz_thickness_mm);
-  if (particle.kind() == Kind::natural) return {{Phase::itz1, halo}, {Phase::natural, body}};
-  if (particle.kind() == Kind::slag) return {{Phase::itz2, halo}, {Phase::slag, body}};
-  if (recipe.attached_mortar_fraction == 0) return {{Phase::itz5, halo}, {Phase::recycled, body}};
-  // A straight cut parts the original aggregate from its attached mortar.
-  const double angle = random.uniform(0, 2 * std::numbers::pi);
-  const Point normal{std::cos(angle), std::sin(angle)};
-  const double cut = level_for_share(body, normal, 1 - recipe.attached_mortar_fraction);
-  return {{Phase::itz3, halo},
-          {Phase::itz5, clip(halo, normal, cut)},
-          {Phase::attached_mortar, body},
-          {Phase::itz4, clip(body, normal, cut + recipe.itz_thickness_mm)},
-          {Phase::recycled, clip(body, normal, cut)}};
-}
-
-/// Cuts convex polygons to a section.
+/// Cuts convex shapes to a specimen.
 class Saw {
  public:
-  explicit Saw(const model::Outline& outline) : outline_(outline) {
-    for (const model::Face face : outline.faces()) {
-      for (const model::Side& side : outline.sides(face)) sides_.push_back(side);
-    }
-  }
+  explicit Saw(const model::Outline& outline) : outline_(outline), sides_(outline.sides()) {}
 
   /// Empty unless more than a speck is left.
-  [[nodiscard]] Polygon cut(Polygon polygon) const {
-    if (std::all_of(polygon.begin(), polygon.end(), [&](Point p) { return outline_.contains(p); }))
-      return polygon;
-    const model::Box box = model::bounds(polygon);
+  template <class Shape>
+  [[nodiscard]] Shape cut(Shape shape) const {
+    if (std::ranges::all_of(corners_of(shape), [&](Point p) { return outline_.contains(p); })) return shape;
+    const model::Box box = model::bounds(corners_of(shape));
     const Point centre = between(box.low, box.high, 0.5);
     const double radius = norm(box.high - centre);
     for (const model::Side& side : sides_) {
-      if (side.depth(centre) < radius && !polygon.empty())
-        polygon = clip(polygon, -1 * side.normal, side.offset);
+      if (side.depth(centre) < radius && !shape.empty())
+        shape = model::clip(shape, -1 * side.normal, side.offset);
     }
-    return model::signed_area(polygon) > 1e-7 ? polygon : Polygon();
+    return measure_of(shape) > 1e-7 ? shape : Shape();
   }
 
  private:
@@ -70,18 +38,19 @@ class Saw {
   std::vector<model::Side> sides_;
 };
 
-std::vector<Particle> pack_container(const model::Recipe& recipe, const Container& container,
-                                     base::Random& random, const base::Deadline& deadline) {
-  std::vector<Particle> particles = draw_particles(recipe, container.outline.area_mm2(), random);
+template <class Grain>
+std::vector<Grain> pack_container(const model::Recipe& recipe, const Container& container,
+                                  base::Random& random, const base::Deadline& deadline) {
+  std::vector<Grain> particles = draw_particles<Grain>(recipe, container.outline.measure(), random);
   if (particles.empty()) return particles;
   // Neighbours may come closer than two ITZs, so that these overlap, but no ITZ enters another particle's
   // body along an edge.
   const double clearance_mm = std::max(1.1 * recipe.itz_thickness_mm, 0.002 * particles.back().size_mm());
-  const Point size = container.outline.size_mm;
-  for (const Particle& particle : particles) {
-    if (!container.periodic || 2 * particle.radius() + clearance_mm < std::min(size.x, size.y)) continue;
+  for (const Grain& particle : particles) {
+    if (!container.periodic || 2 * particle.radius() + clearance_mm < container.outline.least_size_mm())
+      continue;
     throw base::InputError("a particle of ", particle.size_mm(),
-                           " mm is too large for this section; enlarge it or lower geometry.sieves_mm");
+                           " mm is too large for this specimen; enlarge it or lower geometry.sieves_mm");
   }
   const double factor =
       compact(particles, container, place_loosely(particles, container, clearance_mm, random), clearance_mm,
@@ -90,23 +59,24 @@ std::vector<Particle> pack_container(const model::Recipe& recipe, const Containe
     throw base::InputError("geometry.aggregate_fraction = ", recipe.aggregate_fraction,
                            " cannot be packed: these particles jam near ", std::setprecision(2),
                            recipe.aggregate_fraction / factor,
-                           "; lower it, widen the sieve curve or enlarge the section");
+                           "; lower it, widen the sieve curve or enlarge the specimen");
   }
   return particles;
 }
 
 /// The particles that reach the section, when its corner lies at `origin` in the packed body.
+template <class Grain>
 struct Window {
-  std::vector<Particle> particles;
+  std::vector<Grain> particles;
   Composition composition;
 
-  Window(const std::vector<Particle>& body, const Container& container, Point origin,
+  Window(const std::vector<Grain>& body, const Container& container, Point origin,
          const model::Recipe& recipe) {
     const Saw saw(recipe.outline);
     const std::vector<Point> images = container.images();
     std::vector<Piece> pieces;
-    for (Particle particle : body) {
-      particle.move(-1 * origin, 0);
+    for (Grain particle : body) {
+      particle.move(-1 * origin);
       container.wrap(particle);
       const Point centre = particle.centre();
       for (const Point shift : images) {
@@ -114,9 +84,9 @@ struct Window {
             model::Box{centre + shift, centre + shift}.grown(particle.radius() + 8 * recipe.itz_thickness_mm);
         if (!reach.meets(recipe.outline.box())) continue;
         particles.push_back(particle);
-        particles.back().move(shift, 0);
-        const double area = model::signed_area(saw.cut(particles.back().outline()));
-        if (area > 0) pieces.push_back({particle.kind(), particle.size_mm(), area});
+        particles.back().move(shift);
+        const double measure = measure_of(saw.cut(particles.back().outline()));
+        if (measure > 0) pieces.push_back({particle.kind(), particle.size_mm(), measure});
       }
     }
     composition = composition_of(pieces, recipe);
@@ -129,18 +99,22 @@ struct Window {
   }
 };
 
-Window choose_window(const model::Recipe& recipe, base::Random& random, const base::Deadline& deadline) {
+template <class Grain>
+Window<Grain> choose_window(const model::Recipe& recipe, base::Random& random,
+                            const base::Deadline& deadline) {
   const bool sawn = recipe.boundary == model::Boundary::sawn;
   const Container container{sawn ? model::Outline{recipe.outline.size_mm} : recipe.outline, sawn};
-  const std::vector<Particle> body = pack_container(recipe, container, random, deadline);
+  const std::vector<Grain> body = pack_container<Grain>(recipe, container, random, deadline);
   const auto any_window = [&] {
     const Point size = sawn ? container.outline.size_mm : Point{};
-    return Window(body, container, {random.uniform() * size.x, random.uniform() * size.y}, recipe);
+    const Point origin{random.uniform() * size.x, random.uniform() * size.y,
+                       size.z > 0 ? random.uniform() * size.z : 0};
+    return Window<Grain>(body, container, origin, recipe);
   };
-  // A rectangle holds the whole body wherever it is cut. A disc holds part, so it is cut where that part is
-  // typical.
+  // A rectangle holds the whole body wherever it is cut. A round one holds part, so it is cut where that part
+  // is typical.
   Window best = any_window();
-  for (int attempt = 0; sawn && recipe.outline.disc() && attempt < 400 && best.miss(recipe) > 1; ++attempt) {
+  for (int attempt = 0; sawn && recipe.outline.round() && attempt < 400 && best.miss(recipe) > 1; ++attempt) {
     Window other = any_window();
     if (other.miss(recipe) < best.miss(recipe)) best = std::move(other);
   }
@@ -148,35 +122,45 @@ Window choose_window(const model::Recipe& recipe, base::Random& random, const ba
     throw base::InputError("whole particles of these sizes give an aggregate share of ",
                            best.composition.aggregate_fraction,
                            ", not geometry.aggregate_fraction = ", recipe.aggregate_fraction,
-                           "; use a larger section or finer sieves");
+                           "; use a larger specimen or finer sieves");
   }
   return best;
 }
 
 std::string name_of(Phase phase) { return std::string(model::standard_phases[static_cast<int>(phase)].name); }
 
-}  // namespace
+model::Region region_of(int phase, Polygon polygon) { return {phase, std::move(polygon)}; }
+model::Region region_of(int phase, model::Polyhedron body) { return {phase, {}, std::move(body)}; }
 
-Packing pack(const model::Recipe& recipe, const base::Deadline& deadline) {
+template <class Grain>
+Packing pack_with(const model::Recipe& recipe, const base::Deadline& deadline) {
   base::Random random(recipe.seed);
-  const auto [particles, composition] = choose_window(recipe, random, deadline);
-  std::vector<Layer> layers;
-  for (const Particle& particle : particles) {
-    for (Layer& layer : layers_of(particle, recipe, random)) layers.push_back(std::move(layer));
-  }
+  const auto [particles, composition] = choose_window<Grain>(recipe, random, deadline);
+  decltype(layers_of(particles[0], recipe, random)) layers;
+  for (const Grain& particle : particles)
+    std::ranges::move(layers_of(particle, recipe, random), std::back_inserter(layers));
   const Saw saw(recipe.outline);
   model::Geometry geometry{recipe.outline, {name_of(Phase::new_mortar)}, {}};
   for (const Phase phase : painting_order) {
     const bool itz = phase >= Phase::itz1 && phase <= Phase::itz5;
     if (itz && recipe.itz_thickness_mm == 0) continue;
-    for (const Layer& layer : layers) {
+    for (const auto& layer : layers) {
       if (layer.phase != phase) continue;
-      Polygon polygon = saw.cut(layer.outline);
-      if (!polygon.empty())
-        geometry.regions.push_back({geometry.add_phase(name_of(phase)), std::move(polygon)});
+      auto shape = saw.cut(layer.outline);
+      if (!shape.empty())
+        geometry.regions.push_back(region_of(geometry.add_phase(name_of(phase)), std::move(shape)));
     }
   }
   return {std::move(geometry), composition};
+}
+
+}  // namespace
+
+Packing pack(const model::Recipe& recipe, const base::Deadline& deadline) {
+  if (!recipe.outline.solid()) return pack_with<Particle>(recipe, deadline);
+  Packing packing = pack_with<SolidParticle>(recipe, deadline);
+  add_coatings(packing.geometry, standard_itzs(), recipe.itz_thickness_mm);
+  return packing;
 }
 
 }  // namespace mesolith::mesh

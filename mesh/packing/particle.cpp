@@ -36,17 +36,21 @@ void Particle::resize(double least_width_mm) {
   radius_ *= scale;
 }
 
-void Particle::move(Point shift, double turn) {
+void Particle::move(Point shift, Point turn) {
   // The rational form of a rotation is exact, and cheaper than a sine and a cosine.
-  const double scale = 1 / (1 + turn * turn / 4);
+  const double scale = 1 / (1 + turn.z * turn.z / 4);
   const double cosine = 2 * scale - 1;
-  const double sine = turn * scale;
+  const double sine = turn.z * scale;
   const auto turned = [&](Point p) { return Point{cosine * p.x - sine * p.y, sine * p.x + cosine * p.y}; };
   for (std::size_t i = 0; i < count_; ++i) {
     corners_[i] = centre_ + shift + turned(corners_[i] - centre_);
     normals_[i] = turned(normals_[i]);
   }
   centre_ = centre_ + shift;
+}
+
+Point Particle::random_turn(base::Random& random) {
+  return {0, 0, 2 * std::tan(std::numbers::pi * random.uniform(-0.5, 0.5))};
 }
 
 bool Particle::contains(Point p) const {
@@ -71,7 +75,12 @@ Contact Particle::contact_on_own_edges(const Particle& other, double enough) con
   return best;
 }
 
-Contact Particle::contact(const Particle& other, double enough) const {
+Contact Particle::contact(const Particle& other, double enough, Point shift, Point /*axis*/) const {
+  if (shift != Point()) {
+    Particle image = other;
+    image.move(shift);
+    return contact(image, enough);
+  }
   const Point apart = other.centre_ - centre_;
   const double reach = radius_ + other.radius_ + enough;
   if (dot(apart, apart) >= reach * reach) return {enough, {}, {}};

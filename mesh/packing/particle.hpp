@@ -4,6 +4,7 @@
 #include <span>
 
 #include "base/random.hpp"
+#include "mesh/packing/separation.hpp"
 #include "model/geometry/geometry.hpp"
 
 namespace mesolith::mesh {
@@ -15,34 +16,31 @@ enum class Kind { natural, recycled, slag };
 constexpr int kind_count = 3;
 constexpr std::array<const char*, kind_count> kind_names{"natural", "recycled", "slag"};
 
-/// How far apart two particles are along their best separating axis; negative where they overlap.
-struct Contact {
-  double gap = 0;
-  /// From the first particle to the second.
-  Point normal;
-  Point point;
-};
-
 /// A rigid convex polygon.
 class Particle {
  public:
+  static constexpr int dimension = 2;
+
   /// A random shape of least width 1, with its corners on an ellipse.
   Particle(Kind kind, const model::Aggregate& aggregate, base::Random& random);
 
   void resize(double least_width_mm);
-  /// Shifts the particle and turns it about its centre, by twice the arc tangent of half `turn`.
-  void move(Point shift, double turn);
+  /// Shifts the particle and turns it about its centre, by twice the arc tangent of half `turn.z`.
+  void move(Point shift, Point turn = {});
+  static Point random_turn(base::Random& random);
 
   [[nodiscard]] Kind kind() const { return kind_; }
   [[nodiscard]] double size_mm() const { return size_mm_; }
+  [[nodiscard]] double measure() const { return area_; }
   [[nodiscard]] double area() const { return area_; }
   [[nodiscard]] double radius() const { return radius_; }
   [[nodiscard]] Point centre() const { return centre_; }
   [[nodiscard]] std::span<const Point> corners() const { return {corners_.data(), count_}; }
   [[nodiscard]] Polygon outline() const { return {corners().begin(), corners().end()}; }
   [[nodiscard]] bool contains(Point p) const;
-  /// The separating-axis test. It may stop early with any gap of at least `enough`.
-  [[nodiscard]] Contact contact(const Particle& other, double enough) const;
+  /// The separating-axis test, with the other shifted. It may stop early with any gap of at least `enough`.
+  [[nodiscard]] Contact contact(const Particle& other, double enough, Point shift = {},
+                                Point /*axis*/ = {}) const;
 
  private:
   static constexpr int most_corners = 15;

@@ -14,7 +14,7 @@ class Region {
     std::vector<GEOSGeometry*> pieces;
     for (int i = 0; i < triangles.count(); ++i) {
       if (triangles.phases[i] != phase) continue;
-      const auto [a, b, c] = triangles.triangle(i).corners;
+      const auto [a, b, c, unused] = triangles.simplex(i).points;
       const std::array ring{a.x, a.y, b.x, b.y, c.x, c.y, a.x, a.y};
       GEOSCoordSequence* points = GEOSCoordSeq_copyFromBuffer_r(geos(), ring.data(), 4, 0, 0);
       pieces.push_back(

@@ -17,8 +17,9 @@ class SectionMesher : public Mesher {
   [[nodiscard]] const model::Physics& physics() const override { return physics_; }
   [[nodiscard]] int cell_count() const override { return triangles().count(); }
   [[nodiscard]] model::Mesh quadratic(double reach_mm) const override;
+  [[nodiscard]] bool joins_faces() const override;
   void grade(FrontLengths fronts, Grading grading) override;
-  void refine(const model::Mesh& mesh, const std::vector<double>& parts) override;
+  void refine(const model::Mesh& mesh, const Cuts& cuts) override;
   [[nodiscard]] std::vector<int> splits() const override { return triangulation_.splits(); }
   bool replay(const std::vector<int>& splits) override;
 

@@ -38,8 +38,8 @@ using Vertex = Cdt::Vertex_handle;
 
 Point position(Vertex vertex) { return {vertex->point().x(), vertex->point().y()}; }
 
-model::Triangle triangle_of(Face face) {
-  return {{position(face->vertex(0)), position(face->vertex(1)), position(face->vertex(2))}};
+model::Simplex triangle_of(Face face) {
+  return {2, {position(face->vertex(0)), position(face->vertex(1)), position(face->vertex(2))}};
 }
 
 void insert_graph(Cdt& cdt, const PlanarGraph& graph) {
@@ -62,10 +62,10 @@ void label_patches(Cdt& cdt, const PhaseAt& phase_at) {
     if (seed->info().phase != unlabelled) continue;
     patch.assign(1, seed);
     seed->info().phase = 0;
-    model::Triangle largest = triangle_of(seed);
+    model::Simplex largest = triangle_of(seed);
     for (std::size_t next = 0; next < patch.size(); ++next) {
       const Face face = patch[next];
-      if (triangle_of(face).area() > largest.area()) largest = triangle_of(face);
+      if (triangle_of(face).measure() > largest.measure()) largest = triangle_of(face);
       for (int i = 0; i < 3; ++i) {
         const Face neighbour = face->neighbor(i);
         if (face->is_constrained(i) || neighbour->info().phase != unlabelled) continue;
@@ -135,10 +135,10 @@ class Triangulation::State {
 
   void split(const std::vector<int>& marked) {
     for (const int index : marked) {
-      const model::Triangle triangle = triangles_.triangle(index);
+      const model::Simplex triangle = triangles_.simplex(index);
       int longest = 0;
       for (int edge = 1; edge < 3; ++edge) {
-        if (triangle.edge_length(edge) > triangle.edge_length(longest)) longest = edge;
+        if (triangle.side(edge).measure() > triangle.side(longest).measure()) longest = edge;
       }
       const auto& corners = triangles_.corners[index];
       // A triangle that an earlier insertion has changed is left for the next pass.
@@ -165,7 +165,7 @@ class Triangulation::State {
     const double length = norm(position(to) - position(from));
     if (std::min(share, 1 - share) * length < 1e-7) return;
     for (const Face side : {face, face->neighbor(i)}) {
-      if (triangle_of(side).area() < 1e-9 * length) return;
+      if (triangle_of(side).measure() < 1e-9 * length) return;
     }
     const int left_phase = face->info().phase;
     const int right_phase = face->neighbor(i)->info().phase;

@@ -5,26 +5,17 @@
 #include <memory>
 #include <vector>
 
+#include "mesh/cells.hpp"
 #include "model/geometry/geometry.hpp"
 #include "model/geometry/mesh.hpp"
 
 namespace mesolith::mesh {
 
-/// Linear triangles with their adjacency. Neighbour i lies across the edge from corner i to corner i + 1, and
-/// is −1 outside the section.
-struct Triangles {
-  std::vector<model::Point> vertices;
-  std::vector<std::array<int, 3>> corners;
-  std::vector<std::array<int, 3>> neighbours;
-  std::vector<int> phases;
+struct Triangles : Cells<2> {
   /// The vertices before this index are corners of phases, where the field may be singular.
   int outline_vertices = 0;
 
-  [[nodiscard]] int count() const { return static_cast<int>(corners.size()); }
   [[nodiscard]] bool at_phase_corner(int i) const { return std::ranges::min(corners[i]) < outline_vertices; }
-  [[nodiscard]] model::Triangle triangle(int i) const {
-    return {{vertices[corners[i][0]], vertices[corners[i][1]], vertices[corners[i][2]]}};
-  }
 };
 
 /// A constrained Delaunay triangulation that conforms to every phase boundary and can be refined. Thin layers

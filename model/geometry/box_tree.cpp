@@ -22,7 +22,8 @@ void BoxTree::build(std::span<Node> leaves) {
       box.include(leaf.box.high);
     }
     const Point size = box.high - box.low;
-    const auto axis = size.x > size.y ? &Point::x : &Point::y;
+    auto axis = size.x > size.y ? &Point::x : &Point::y;
+    if (size.z > size.*axis) axis = &Point::z;
     const auto half = std::ssize(leaves) / 2;
     std::nth_element(leaves.begin(), leaves.begin() + half, leaves.end(), [&](const Node& a, const Node& b) {
       return a.box.low.*axis + a.box.high.*axis < b.box.low.*axis + b.box.high.*axis;

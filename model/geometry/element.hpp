@@ -1,60 +1,60 @@
 #pragma once
 
 #include <array>
+#include <span>
 
-#include "base/host_device.hpp"
-
-/// The quadratic triangle. Nodes 0–2 are its corners, counter-clockwise, and node 3 + i is the middle of edge
-/// i, from corner i to corner i + 1. Local coordinates (u, v) are the barycentric weights of corners 1 and 2.
+/// The quadratic line, triangle and tetrahedron. Their nodes are the corners, in positive order, and then the
+/// middles of the edges.
 namespace mesolith::model {
 
-/// A quadratic line, triangle or tetrahedron has its corners as nodes, and then the middles of these edges.
 constexpr std::array<std::array<int, 2>, 6> simplex_edges{{{0, 1}, {1, 2}, {2, 0}, {0, 3}, {1, 3}, {2, 3}}};
 constexpr int edges_per_cell(int dimension) { return dimension * (dimension + 1) / 2; }
 constexpr int nodes_per_cell(int dimension) { return dimension + 1 + edges_per_cell(dimension); }
 
-constexpr int cell_nodes = nodes_per_cell(2);
+/// The nodes on one side of a triangle or a tetrahedron, in the order of a cell of one dimension less.
+std::span<const int> side_nodes(int dimension, int side);
+constexpr int corner_opposite(int dimension, int side) { return (side + dimension) % (dimension + 1); }
 
-template <class Real>
-using NodeWeights = std::array<Real, cell_nodes>;
+/// A number for each corner. As a position, they are barycentric weights, and add up to 1.
+using CornerWeights = std::array<double, 4>;
+/// A number for each node. A smaller cell than a tetrahedron has the first ones.
+using NodeWeights = std::array<double, nodes_per_cell(3)>;
 
-template <class Real>
-MESOLITH_POINTWISE NodeWeights<Real> shape_values(Real u, Real v) {
-  const Real w = 1 - u - v;
-  return {w * (2 * w - 1), u * (2 * u - 1), v * (2 * v - 1), 4 * w * u, 4 * u * v, 4 * v * w};
+inline NodeWeights shape_values(int dimension, const CornerWeights& at) {
+  NodeWeights values{};
+  for (int corner = 0; corner <= dimension; ++corner) values[corner] = at[corner] * (2 * at[corner] - 1);
+  for (int edge = 0; edge < edges_per_cell(dimension); ++edge)
+    values[dimension + 1 + edge] = 4 * at[simplex_edges[edge][0]] * at[simplex_edges[edge][1]];
+  return values;
 }
 
-/// Derivatives along a direction in which u and v change at the rates du and dv.
-template <class Real>
-MESOLITH_POINTWISE NodeWeights<Real> shape_slopes(Real u, Real v, Real du, Real dv) {
-  const Real w = 1 - u - v;
-  const Real dw = -du - dv;
-  return {(4 * w - 1) * dw,      (4 * u - 1) * du,      (4 * v - 1) * dv,
-          4 * (w * du + u * dw), 4 * (u * dv + v * du), 4 * (v * dw + w * dv)};
+/// Derivatives along a direction in which the corners' weights change at these rates.
+inline NodeWeights shape_slopes(int dimension, const CornerWeights& at, const CornerWeights& rates) {
+  NodeWeights slopes{};
+  for (int corner = 0; corner <= dimension; ++corner) slopes[corner] = (4 * at[corner] - 1) * rates[corner];
+  for (int edge = 0; edge < edges_per_cell(dimension); ++edge) {
+    const auto [a, b] = simplex_edges[edge];
+    slopes[dimension + 1 + edge] = 4 * (at[a] * rates[b] + at[b] * rates[a]);
+  }
+  return slopes;
 }
 
-/// (u, v) at a share of the way along an edge.
-template <class Real>
-MESOLITH_POINTWISE std::array<Real, 2> on_edge(int edge, Real share) {
-  if (edge == 0) return {share, 0};
-  if (edge == 1) return {1 - share, share};
-  return {0, 1 - share};
-}
+/// A position on a side, given by the side's own corners, in terms of the cell's.
+CornerWeights on_side(int dimension, int side, const CornerWeights& at);
+
+CornerWeights node_position(int dimension, int node);
+
+/// Bounds the mean square of a field, or of its gradient, on a tetrahedron's side by that in the cell, with a
+/// tenth to spare.
+constexpr double side_bound(bool of_gradients) { return of_gradients ? 3 : 5.5; }
 
 struct QuadraturePoint {
-  double u, v, weight;
+  CornerWeights at;
+  double weight;
 };
 
-/// The symmetric six-point rule, exact to degree 4. Its weights add up to 1.
-constexpr std::array<QuadraturePoint, 6> cell_quadrature = [] {
-  constexpr double a = 0.445948490915965, b = 0.091576213509771;
-  constexpr double weight_a = 0.223381589678011, weight_b = 1.0 / 3 - weight_a;
-  return std::array<QuadraturePoint, 6>{{{a, a, weight_a},
-                                         {a, 1 - 2 * a, weight_a},
-                                         {1 - 2 * a, a, weight_a},
-                                         {b, b, weight_b},
-                                         {b, 1 - 2 * b, weight_b},
-                                         {1 - 2 * b, b, weight_b}}};
-}();
+/// A symmetric rule with positive weights that add up to 1. It is exact to degree 2, or for triangles and
+/// tetrahedra to degree 4 if more is asked.
+std::span<const QuadraturePoint> quadrature_rule(int dimension, int degree);
 
 }  // namespace mesolith::model

@@ -9,17 +9,31 @@
 
 namespace mesolith::model {
 
+/// A section's regions are polygons, and a solid's are polyhedra.
 struct Region {
   int phase = 0;
   Polygon polygon;
-  MESOLITH_FIELDS(phase, polygon)
+  Polyhedron polyhedron;
+
+  [[nodiscard]] Box box() const { return bounds(polyhedron.empty() ? polygon : polyhedron.vertices); }
+  MESOLITH_FIELDS(phase, polygon, polyhedron)
 };
 
-/// A section. Later regions cover earlier ones, and phase 0, the matrix, fills the rest.
+/// In a solid, where the phase `inner` meets `host`, a layer of `phase` takes the host's place.
+struct Coating {
+  int inner = 0;
+  int host = 0;
+  int phase = 0;
+  double thickness_mm = 0;
+};
+
+/// A specimen. Later regions cover earlier ones, and phase 0, the matrix, fills the rest.
 struct Geometry {
   Outline outline;
   std::vector<std::string> phase_names;
   std::vector<Region> regions;
+  /// A solid's ITZs. Those of a section are regions.
+  std::vector<Coating> coatings;
 
   /// The index of a phase, which is added if it is new.
   int add_phase(const std::string& name) {
@@ -28,7 +42,7 @@ struct Geometry {
     if (found == phase_names.end()) phase_names.push_back(name);
     return index;
   }
-  MESOLITH_FIELDS(outline, phase_names, regions)
+  MESOLITH_FIELDS(outline, phase_names, regions, coatings)
 };
 
 /// One kind of aggregate in a mix.
@@ -39,8 +53,11 @@ struct Aggregate {
   std::vector<double> size_range_mm;
   /// The mean ratio of the axes of the ellipses that particles are drawn on.
   double elongation = 1.25;
-  /// From 0, for 12 to 15 corners, to 1, for 4.
+  /// From 0, for 12 to 15 corners, to 1, for 4. A polyhedron has from 24 down to 6.
   double angularity = 0.5;
+  /// In a solid, the mean ratio of the middle axis to the shortest. The elongation is that of the longest to
+  /// the middle.
+  double flatness = 1.25;
 };
 
 /// Particles stay inside a cast section, and are cut by the faces of a sawn one.

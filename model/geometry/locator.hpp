@@ -8,11 +8,12 @@
 
 namespace mesolith::model {
 
-/// Quadrature along a line. The weights add up to 1, or there are no points.
+/// Quadrature at one depth: along a line of a section, or over a plane of a solid. The weights add up to 1,
+/// or there are no points.
 struct LineRule {
   std::vector<MeshPoint> points;
   std::vector<double> weights;
-  /// Of the line's length; empty where there is no line.
+  /// Of the line's length or the plane's area; empty where there is no line.
   std::optional<double> permeable_share;
 };
 
@@ -30,17 +31,19 @@ class Locator {
   [[nodiscard]] LineRule line_at(double depth_mm) const;
   /// The far face, or where adjoining faces leave no line.
   [[nodiscard]] double deepest_line_mm() const;
-  [[nodiscard]] bool lines_shrink() const { return outline_.disc() || start_exposed_ || end_exposed_; }
+  [[nodiscard]] bool lines_shrink() const { return faces_[0] == Face::rim || any_adjoin(faces_); }
+  [[nodiscard]] int dimension() const { return mesh_.dimension; }
 
  private:
-  void add_side(LineRule& rule, const Side& side, double depth_mm) const;
+  [[nodiscard]] bool exposed(Face face) const { return std::ranges::count(faces_, face) > 0; }
+  /// Each adds the points for one flat piece of the first face, and returns that piece's length or area.
+  double add_line(LineRule& rule, Side side, double depth_mm) const;
+  double add_plane(LineRule& rule, const Side& side, double depth_mm) const;
 
   const Mesh& mesh_;
   Outline outline_;
-  Face face_;
-  /// Whether the face at each end of the line is exposed.
-  bool start_exposed_ = false;
-  bool end_exposed_ = false;
+  /// The exposed ones.
+  std::vector<Face> faces_;
   std::vector<int> cells_;
   BoxTree tree_;
 };

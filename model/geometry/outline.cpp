@@ -5,23 +5,48 @@
 namespace mesolith::model {
 namespace {
 
-constexpr int disc_sides = 512;
-constexpr double disc_step = 2 * std::numbers::pi / disc_sides;
+/// The polygon of a disc's or a cylinder's rim.
+struct Rim {
+  explicit Rim(const Outline& outline)
+      : across(outline.disc() ? &Point::y : &Point::z), sides(outline.disc() ? 512 : 128) {
+    centre.x = centre.*across = outline.size_mm.x / 2;
+  }
+  [[nodiscard]] Point direction(double angle) const {
+    Point unit{std::cos(angle)};
+    unit.*across = std::sin(angle);
+    return unit;
+  }
 
-Point direction(double angle) { return {std::cos(angle), std::sin(angle)}; }
+  /// With x, it spans the circle's plane.
+  double Point::*across;
+  int sides;
+  double step = 2 * std::numbers::pi / sides;
+  Point centre;
+};
 
 Side straight_face(Point size, Face face) {
-  const std::array<Side, 4> sides{{{{0, 0}, {size.x, 0}, {0, 1}, 0},
-                                   {{0, size.y}, size, {0, -1}, size.y},
-                                   {{0, 0}, {0, size.y}, {1, 0}, 0},
-                                   {{size.x, 0}, size, {-1, 0}, size.x}}};
-  return sides.at(static_cast<int>(face));
+  switch (face) {
+    case Face::bottom:
+      return {{0, 0}, {size.x, 0}, {0, 1}, 0};
+    case Face::top:
+      return {{0, size.y}, {size.x, size.y}, {0, -1}, size.y};
+    case Face::left:
+      return {{0, 0}, {0, size.y}, {1, 0}, 0};
+    case Face::right:
+      return {{size.x, 0}, {size.x, size.y}, {-1, 0}, size.x};
+    case Face::front:
+      return {.normal = {0, 0, 1}};
+    default:
+      return {.normal = {0, 0, -1}, .offset = size.z};
+  }
 }
 
 }  // namespace
 
 std::vector<Face> Outline::faces() const {
-  return disc() ? std::vector{Face::rim} : std::vector{Face::bottom, Face::top, Face::left, Face::right};
+  using enum Face;
+  if (round()) return disc() ? std::vector{rim} : std::vector{bottom, top, rim};
+  return solid() ? std::vector{bottom, top, left, right, front, back} : std::vector{bottom, top, left, right};
 }
 
 std::vector<Side> Outline::sides(Face face, double depth_mm) const {
@@ -30,39 +55,59 @@ std::vector<Side> Outline::sides(Face face, double depth_mm) const {
     return {
         {side.start + depth_mm * side.normal, side.end + depth_mm * side.normal, side.normal, side.offset}};
   }
-  const Point centre = 0.5 * size_mm;
+  const Rim rim(*this);
   const auto corner = [&](int i) {
-    return centre +
-           (centre.x - depth_mm) / std::cos(disc_step / 2) * direction((i % disc_sides - 0.5) * disc_step);
+    return rim.centre + (rim.centre.x - depth_mm) / std::cos(rim.step / 2) *
+                            rim.direction((i % rim.sides - 0.5) * rim.step);
   };
   std::vector<Side> sides;
-  for (int i = 0; i < disc_sides; ++i) {
-    const Point outward = direction(i * disc_step);
-    sides.push_back({corner(i), corner(i + 1), -1 * outward, centre.x + dot(outward, centre)});
+  for (int i = 0; i < rim.sides; ++i) {
+    const Point outward = rim.direction(i * rim.step);
+    sides.push_back({corner(i), corner(i + 1), -1 * outward, rim.centre.x + dot(outward, rim.centre)});
   }
   return sides;
 }
 
+std::vector<Side> Outline::sides() const {
+  std::vector<Side> all;
+  for (const Face face : faces()) std::ranges::copy(sides(face), std::back_inserter(all));
+  return all;
+}
+
+Polyhedron Outline::polyhedron() const {
+  Polyhedron body = polyhedron_of(box());
+  for (const Side& side : sides()) body = clip(body, -1 * side.normal, side.offset);
+  return body;
+}
+
 double Outline::depth_mm(Face face, Point p) const {
   if (face != Face::rim) return straight_face(size_mm, face).depth(p);
-  const Point radius = p - 0.5 * size_mm;
-  return size_mm.x / 2 - norm(radius) * std::cos(std::remainder(std::atan2(radius.y, radius.x), disc_step));
+  const Rim rim(*this);
+  const Point radius{p.x - rim.centre.x, p.*rim.across - rim.centre.x};
+  return rim.centre.x - norm(radius) * std::cos(std::remainder(std::atan2(radius.y, radius.x), rim.step));
 }
 
 double Outline::extent_mm(Face face) const {
-  if (face == Face::rim) return size_mm.x / 2;
-  return is_level(face) ? size_mm.y : size_mm.x;
+  return face == Face::rim ? size_mm.x / 2 : std::abs(dot(straight_face(size_mm, face).normal, size_mm));
 }
 
-double Outline::length_mm(Face face) const { return (disc() ? 2 : 1) * area_mm2() / extent_mm(face); }
+double Outline::least_size_mm() const {
+  return std::min({size_mm.x, size_mm.y, solid() ? size_mm.z : HUGE_VAL});
+}
 
-double Outline::area_mm2() const {
-  return size_mm.x * size_mm.y * (disc() ? disc_sides * std::tan(disc_step / 2) / 4 : 1);
+double Outline::face_measure(Face face) const {
+  return (face == Face::rim ? 2 : 1) * measure() / extent_mm(face);
+}
+
+double Outline::measure() const {
+  const Rim rim(*this);
+  return size_mm.x * size_mm.y * (solid() ? size_mm.z : 1) *
+         (round() ? rim.sides * std::tan(rim.step / 2) / 4 : 1);
 }
 
 bool Outline::contains(Point p) const {
   constexpr double margin = snap_distance_mm / 2;
-  return disc() ? depth_mm(Face::rim, p) >= -margin : box().grown(margin).meets({p, p});
+  return box().grown(margin).meets({p, p}) && (!round() || depth_mm(Face::rim, p) >= -margin);
 }
 
 }  // namespace mesolith::model

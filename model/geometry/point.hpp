@@ -22,7 +22,11 @@ inline Point operator*(double scale, Point a) { return {scale * a.x, scale * a.y
 inline double dot(Point a, Point b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 /// Its part along z.
 inline double cross(Point a, Point b) { return a.x * b.y - a.y * b.x; }
+inline Point vector_product(Point a, Point b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, cross(a, b)};
+}
 inline double norm(Point a) { return std::sqrt(dot(a, a)); }
+inline Point unit(Point a) { return (1 / norm(a)) * a; }
 inline Point between(Point a, Point b, double share) { return a + share * (b - a); }
 /// The unit normal to the right of a → b: outward on a counter-clockwise outline.
 inline Point outward_normal(Point a, Point b) { return (1 / norm(b - a)) * Point{b.y - a.y, a.x - b.x}; }
@@ -40,22 +44,27 @@ inline double signed_area(std::span<const Point> outline) {
   return twice / 2;
 }
 
-/// An axis-aligned box in the plane, empty by default.
+/// An axis-aligned box, empty by default.
 struct Box {
-  Point low{std::numeric_limits<double>::max(), std::numeric_limits<double>::max()};
-  Point high{std::numeric_limits<double>::lowest(), std::numeric_limits<double>::lowest()};
+  static constexpr double far = std::numeric_limits<double>::max();
+  Point low{far, far, far};
+  Point high{-far, -far, -far};
 
   void include(Point p) {
-    low = {std::min(low.x, p.x), std::min(low.y, p.y)};
-    high = {std::max(high.x, p.x), std::max(high.y, p.y)};
+    low = {std::min(low.x, p.x), std::min(low.y, p.y), std::min(low.z, p.z)};
+    high = {std::max(high.x, p.x), std::max(high.y, p.y), std::max(high.z, p.z)};
   }
   [[nodiscard]] Box grown(double margin) const {
-    return {low - Point{margin, margin}, high + Point{margin, margin}};
+    return {low - Point{margin, margin, margin}, high + Point{margin, margin, margin}};
   }
   [[nodiscard]] bool meets(const Box& other) const {
-    return low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y && other.low.y <= high.y;
+    return low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y && other.low.y <= high.y &&
+           low.z <= other.high.z && other.low.z <= high.z;
   }
-  [[nodiscard]] Polygon outline() const { return {low, {high.x, low.y}, high, {low.x, high.y}}; }
+  /// Its rectangle in the plane.
+  [[nodiscard]] Polygon outline() const {
+    return {{low.x, low.y}, {high.x, low.y}, {high.x, high.y}, {low.x, high.y}};
+  }
 };
 
 inline Box bounds(std::span<const Point> points) {

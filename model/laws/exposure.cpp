@@ -43,6 +43,15 @@ std::vector<Knot> history_of(const Exposure& exposure, double last_days) {
 
 }  // namespace
 
+double Conditions::outside_at(double time_s) const {
+  if (history.size() < 2) return history.empty() ? 1 : history[0].relative;
+  const auto end =
+      std::ranges::lower_bound(history.begin() + 1, history.end() - 1, time_s * same_time, {}, &Knot::time_s);
+  const Knot start = *(end - 1);
+  return std::lerp(start.relative, end->relative,
+                   std::min(1.0, (time_s - start.time_s) / (end->time_s - start.time_s)));
+}
+
 bool Conditions::steady() const {
   return std::ranges::all_of(
       history, [&](const Knot& knot) { return std::abs(knot.relative - history[0].relative) < 1e-12; });
@@ -101,7 +110,7 @@ std::vector<Face> Exposure::faces_of(const Outline& outline) const {
   for (const Face face : faces) {
     if (std::ranges::count(valid, face) > 0) continue;
     throw base::InputError("exposure.faces has ", face_names[static_cast<int>(face)], ", which a ",
-                           shape_names[static_cast<int>(outline.shape)], " lacks");
+                           outline.name(), " lacks");
   }
   return faces.empty() ? std::vector{valid.front()} : faces;
 }

@@ -31,6 +31,8 @@ struct Conditions {
 
   /// Whether the concentration outside is the same throughout.
   [[nodiscard]] bool steady() const;
+  /// c / c₀ there, just before any jump at that time.
+  [[nodiscard]] double outside_at(double time_s) const;
   /// Each jump after the start and before that time, with its rise as `relative`.
   [[nodiscard]] std::vector<Knot> jumps(double before_s) const;
   /// The least time that a front has to grow: from the start or a jump to the next jump or output, or while

@@ -17,13 +17,16 @@ struct MeshErrors {
   /// The most that it can add to a profile, together with the peaks of the other cells at its depth.
   std::vector<double> aligned_peak;
 
+  /// By the middle node of each edge, the largest error along it.
+  std::vector<double> along_edges;
+
   [[nodiscard]] model::ErrorEstimate estimate() const;
-  /// The largest of the profiles' error, the relative L2 error, and half the error at the worst point. Throws
-  /// NumericalError if it is not finite.
+  /// The largest of the profiles' error, the relative L2 error, and but for a solid half the error at the
+  /// worst point. Throws NumericalError if it is not finite.
   [[nodiscard]] double worst() const;
 };
 
-/// For lines and triangles, in one process. `times_s` go with the states. A steady state has none, and its
+/// In one process. `times_s` go with the states. A steady state has none, and its
 /// `profile` parts add up to the relative error of its energy.
 MeshErrors mesh_errors(const System& system, std::span<const State> states, std::span<const double> times_s);
 

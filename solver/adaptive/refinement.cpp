@@ -12,7 +12,7 @@ constexpr int most_rounds = 20;
 
 /// Cutting a cell into n parts divides its error by n^order. Raises `parts` to the fewest that bring the sum
 /// to `goal`.
-void share_out(std::vector<double>& parts, const std::vector<double>& errors, int order, double goal) {
+void share_out(std::vector<double>& parts, const std::vector<double>& errors, double order, double goal) {
   if (std::reduce(errors.begin(), errors.end()) <= goal) return;
   std::vector<double> roots;
   roots.reserve(errors.size());
@@ -32,12 +32,12 @@ void share_out(std::vector<double>& parts, const std::vector<double>& errors, in
 /// Into how many parts each cell should be cut for the estimate to meet the goal.
 std::vector<double> parts_per_cell(const MeshErrors& errors, double goal) {
   // Errors fall less than they should, and a further round costs more than a few more cells.
-  const double aim = 0.55 * goal;
+  const double aim = (errors.dimension == 3 ? 0.7 : 0.55) * goal;
   const bool line = errors.dimension == 1;
   std::vector<double> parts(errors.peak.size(), 1.0);
   // The energy's error falls as the width to the power 4, and the square of the L2 error as the power 6.
-  share_out(parts, errors.profile, 4 / errors.dimension, line ? aim / 4 : aim);
-  share_out(parts, errors.squared_l2, 6 / errors.dimension, aim * aim);
+  share_out(parts, errors.profile, 4.0 / errors.dimension, line ? aim / 4 : aim);
+  share_out(parts, errors.squared_l2, 6.0 / errors.dimension, aim * aim);
   const bool near = errors.worst() < 5 * goal;
   const auto [profile, relative_l2] = errors.estimate();
   const bool only_peaks_left = std::max(profile, relative_l2) <= goal;
@@ -60,9 +60,10 @@ std::vector<double> parts_per_cell(const MeshErrors& errors, double goal) {
 }  // namespace
 
 const Space& Refinement::next_space(double reach_mm) {
-  if (rounds_++ >= most_rounds || mesher_.cell_count() > mesh::most_cells)
+  const int most_cells = mesh::most_cells(mesher_.physics().outline.dimension());
+  if (rounds_++ >= most_rounds || mesher_.cell_count() > most_cells)
     throw base::NumericalError("the FEM could not reach solver.tolerance = ", tolerance_, " within ",
-                               most_rounds, " refinements and ", mesh::most_cells, " cells");
+                               most_rounds, " refinements and ", most_cells, " cells");
   space_.reset();
   return space_.emplace(mesher_.quadratic(reach_mm), mesher_.physics());
 }
@@ -70,7 +71,8 @@ const Space& Refinement::next_space(double reach_mm) {
 bool Refinement::accept(const MeshErrors& errors) {
   error_ = errors.worst();
   first_error_ = std::max({first_error_, error_, 2 * goal_});
-  if (error_ > goal_) mesher_.refine(space_.value().mesh(), parts_per_cell(errors, goal_));
+  if (error_ > goal_)
+    mesher_.refine(space_.value().mesh(), {parts_per_cell(errors, goal_), errors.along_edges});
   return error_ <= goal_;
 }
 

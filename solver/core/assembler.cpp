@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/statistics.hpp"
+#include "solver/core/sheets.hpp"
 
 namespace mesolith::solver {
 namespace {
@@ -15,6 +16,7 @@ template <class Values>
 QuadraturePoint point_of(const Space& space, int cell, const Values& values, Eigen::Index q) {
   return {.mesh = space.mesh(),
           .cell = cell,
+          .phase = space.mesh().phases[cell],
           .shapes = {values.shapes.col(q).data(), static_cast<std::size_t>(values.shapes.rows())}};
 }
 
@@ -35,11 +37,27 @@ struct Block {
   Eigen::Matrix<double, nodes, nodes> entries;
   Eigen::Matrix<int, nodes, nodes> slots;
 
-  void integrate(const Term& term, const Space& space, int cell, const CellValues<dim>& values) {
-    using Table = typename CellValues<dim>::Table;
-    const auto add = [&](const Table& tests, const auto& weights, const Table& trials) {
-      entries += Table(tests * weights.asDiagonal()).lazyProduct(trials.transpose());
+  using Table = typename CellValues<dim>::Table;
+
+  void add(const Table& tests, const auto& weights, const Table& trials) {
+    entries += Table(tests * weights.asDiagonal()).lazyProduct(trials.transpose());
+  }
+
+  void add_sheet(const Term& term, const Space& space, const model::Sheet& sheet, const SheetValues& values) {
+    const auto excess = [&](const Scalar& coefficient, bool of_gradients) {
+      const auto at = [&](const QuadraturePoint& host) {
+        return values.excess(coefficient({host.mesh, host.cell, sheet.phase, host.shapes}), coefficient(host),
+                             of_gradients);
+      };
+      return weighted(std::ref(at), space, sheet.cell, values);
     };
+    if (term.mass) add(values.shapes, excess(term.mass, false), values.shapes);
+    if (!term.diffusion) return;
+    const auto weights = excess(term.diffusion, true);
+    for (int axis = 0; axis < 2; ++axis) add(values.gradients[axis], weights, values.gradients[axis]);
+  }
+
+  void integrate(const Term& term, const Space& space, int cell, const CellValues<dim>& values) {
     entries.setZero();
     if (term.mass) add(values.shapes, weighted(term.mass, space, cell, values), values.shapes);
     if (term.diffusion) {
@@ -88,6 +106,13 @@ void add_cell_terms(const Space& space, const std::vector<Target>& targets, std:
         blocks[i].slots = blocks[0].slots;
       } else {
         blocks[i].locate(*targets[i].term, pattern, fields, space.mesh().nodes_of(cell));
+      }
+    }
+    if constexpr (dim == 3) {
+      for (const model::Sheet& sheet : space.mesh().sheets_of(cell)) {
+        const SheetValues on_sheet(space.mesh(), sheet);
+        for (std::size_t i = 0; i < targets.size(); ++i)
+          blocks[i].add_sheet(*targets[i].term, space, sheet, on_sheet);
       }
     }
   };

@@ -12,10 +12,11 @@ namespace mesolith::solver {
 struct QuadraturePoint {
   const model::Mesh& mesh;
   int cell = 0;
+  /// The cell's, or that of a sheet on it.
+  int phase = 0;
   /// Of the cell's nodes.
   std::span<const double> shapes;
 
-  [[nodiscard]] int phase() const { return mesh.phases[cell]; }
   [[nodiscard]] model::Point position() const;
   /// Of one among so many fields.
   [[nodiscard]] double value_of(const Vector& values, int field = 0, int fields = 1) const;

@@ -1,5 +1,6 @@
 #include "solver/core/linear_solver.hpp"
 
+#include <Eigen/IterativeLinearSolvers>
 #include <Eigen/SparseLU>
 
 #include "base/errors.hpp"
@@ -19,7 +20,20 @@ class LuInverse : public Inverse {
   Eigen::SparseLU<Eigen::SparseMatrix<double>> factors_;
 };
 
-std::unique_ptr<Inverse> inverse_for(const Space& space, SolverChoice choice) {
+class RoughInverse : public Inverse {
+ public:
+  bool prepare(const Sparse& matrix) override {
+    return iteration_.setTolerance(0.03).setMaxIterations(60).compute(matrix).info() == Eigen::Success;
+  }
+  [[nodiscard]] Vector solve(const Vector& load) const override { return iteration_.solve(load); }
+
+ private:
+  Eigen::ConjugateGradient<Sparse, Eigen::Lower | Eigen::Upper> iteration_;
+};
+
+std::unique_ptr<Inverse> inverse_for(const Space& space, const Vector& free, SolverChoice choice) {
+  if (choice.multigrid && choice.symmetric && space.mesh().dimension == 3 && free.size() == space.size())
+    return two_level_inverse(space, free, choice.accuracy);
   if (choice.multigrid || space.team() != MPI_COMM_NULL) return petsc_inverse(space, choice);
   // The space's own order suits lines and planes. Solids repay CHOLMOD's search for a better one.
   if (choice.symmetric) return cholesky_inverse(space.mesh().dimension < 3);
@@ -28,8 +42,10 @@ std::unique_ptr<Inverse> inverse_for(const Space& space, SolverChoice choice) {
 
 }  // namespace
 
+std::unique_ptr<Inverse> rough_inverse() { return std::make_unique<RoughInverse>(); }
+
 LinearSolver::LinearSolver(const Space& space, Vector free, SolverChoice choice)
-    : LinearSolver(std::move(free), inverse_for(space, choice)) {}
+    : free_(std::move(free)), inverse_(inverse_for(space, free_, choice)) {}
 
 LinearSolver::LinearSolver(Vector free, std::unique_ptr<Inverse> inverse)
     : free_(std::move(free)), inverse_(std::move(inverse)) {}

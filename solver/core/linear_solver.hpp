@@ -20,17 +20,25 @@ struct SolverChoice {
   /// And positive definite.
   bool symmetric = true;
   bool multigrid = false;
+  /// Of an iteration: the error's share of the solution, in the energy's norm.
+  double accuracy = 1e-11;
 };
 
-/// Factors serve hundreds of solves, and in one or two dimensions they stay small. In three they outgrow the
-/// memory.
-inline SolverChoice choice_for(const Space& space, bool symmetric) {
+/// Factors serve hundreds of solves, and in one or two dimensions they stay small. In three they soon cost
+/// more than iterations.
+inline SolverChoice choice_for(const Space& space, bool symmetric, double accuracy) {
   return {.symmetric = symmetric,
-          .multigrid = space.mesh().dimension == 3 && space.nodes_of_all_ranks() > 400'000};
+          .multigrid = space.mesh().dimension == 3 && space.nodes_of_all_ranks() > 30'000,
+          .accuracy = accuracy};
 }
 
 /// CHOLMOD. With `ordered`, it eliminates the unknowns as they are numbered.
 std::unique_ptr<Inverse> cholesky_inverse(bool ordered);
+/// Conjugate gradients, to a few percent of the load. The matrix must outlive it.
+std::unique_ptr<Inverse> rough_inverse();
+/// For one field on tetrahedra: conjugate gradients, with the linear elements' factor as a coarse level. The
+/// space must outlive it.
+std::unique_ptr<Inverse> two_level_inverse(const Space& space, const Vector& free, double accuracy);
 /// PETSc: MUMPS, or Krylov iterations with hypre's algebraic multigrid. The space must outlive it.
 std::unique_ptr<Inverse> petsc_inverse(const Space& space, SolverChoice choice);
 

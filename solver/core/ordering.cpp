@@ -48,4 +48,23 @@ std::vector<int> elimination_order(const model::Mesh& mesh) {
   return keys;
 }
 
+std::vector<int> spatial_order(const model::Mesh& mesh) {
+  constexpr unsigned bits = 16;
+  const model::Point size = model::bounds(mesh.nodes).high;
+  const double scale = ((1U << bits) - 1) / std::max({size.x, size.y, size.z});
+  std::vector<std::pair<std::uint64_t, int>> keys(mesh.active_nodes);
+  for (int node = 0; node < mesh.active_nodes; ++node) {
+    const model::Point p = scale * mesh.nodes[node];
+    auto& [key, own] = keys[node] = {0, node};
+    for (unsigned bit = bits; bit-- > 0;) {
+      for (const double place : {p.x, p.y, p.z})
+        key = 2 * key + ((static_cast<unsigned>(std::max(place, 0.0)) >> bit) & 1U);
+    }
+  }
+  std::ranges::sort(keys);
+  std::vector<int> numbers(mesh.active_nodes);
+  for (int number = 0; number < mesh.active_nodes; ++number) numbers[keys[number].second] = number;
+  return numbers;
+}
+
 }  // namespace mesolith::solver

@@ -102,7 +102,7 @@ class PetscInverse : public Inverse {
     check(KSPGetPC(solver_, &preconditioner_));
     if (choice_.multigrid) {
       check(KSPSetType(solver_, choice_.symmetric ? KSPCG : KSPGMRES));
-      check(KSPSetTolerances(solver_, 1e-11, 0, PETSC_DEFAULT, 1000));
+      check(KSPSetTolerances(solver_, choice_.accuracy, 0, PETSC_DEFAULT, 1000));
       check(PCSetType(preconditioner_, PCHYPRE));
       check(PCHYPRESetType(preconditioner_, "boomeramg"));
       return;

@@ -15,6 +15,8 @@
 #include <deal.II/lac/la_parallel_vector.h>
 #include <omp.h>
 
+#include <numeric>
+
 #include "base/errors.hpp"
 #include "solver/core/ordering.hpp"
 #include "solver/solve.hpp"
@@ -64,8 +66,8 @@ void check_cells(const model::Mesh& mesh) {
     dealii::Tensor<2, dim> edges;
     for (int i = 0; i < dim; ++i) edges[i] = point_of<dim>(mesh.nodes[nodes[i + 1]] - origin);
     if (!(determinant(edges) > 0))
-      throw base::NumericalError("the mesh has a flat or inverted cell at (", origin.x, ", ", origin.y,
-                                 ") mm");
+      throw base::NumericalError("the mesh has a flat or inverted cell at (", origin.x, ", ", origin.y, ", ",
+                                 origin.z, ") mm");
   }
 }
 
@@ -215,14 +217,16 @@ class Space::GridOf : public Grid {
             space.team_, ranks));
   }
 
-  /// Puts the unknowns in an order that every factorisation can take as it is. Returns each node's unknown.
+  /// Puts the unknowns in an order that a plane's factors, or a solid's sweeps, can take as it is. Returns
+  /// each node's unknown.
   static std::vector<Dof> number_for_factoring(model::Mesh& mesh, const std::vector<Dof>& dofs) {
     const std::vector<int> old_nodes(mesh.connectivity.begin(), mesh.connectivity.begin() + dofs.size());
     const std::vector<model::Point> old_positions(mesh.nodes.begin(), mesh.nodes.begin() + mesh.active_nodes);
     if (std::ranges::max(dofs) + 1 != old_positions.size())
       throw base::NumericalError("the mesh's nodes do not match its cells");
     std::ranges::copy(dofs, mesh.connectivity.begin());
-    const std::vector<int> node_of = elimination_order(mesh);
+    for (std::size_t i = 0; i < dofs.size(); ++i) mesh.nodes[dofs[i]] = old_positions[old_nodes[i]];
+    const std::vector<int> node_of = dim == 3 ? spatial_order(mesh) : elimination_order(mesh);
     std::vector<Dof> dof_of_node(mesh.active_nodes);
     for (std::size_t i = 0; i < dofs.size(); ++i) {
       const int node = mesh.connectivity[i] = node_of[dofs[i]];
@@ -256,6 +260,8 @@ class Space::GridOf : public Grid {
     for (int cell = 0; cell < part.active_cells; ++cell) {
       const auto given_cell = static_cast<int>(iterator_of(cell)->id().get_coarse_cell_id());
       part.phases.push_back(whole.phases[given_cell]);
+      for (const model::Sheet& sheet : whole.sheets_of(given_cell))
+        part.sheets.emplace_back(sheet).cell = cell;
       for (const int given_node : whole.nodes_of(given_cell)) {
         const int node = part.connectivity.emplace_back(layout->global_to_local(*dof));
         part.nodes[node] = whole.nodes[given_nodes[node] = given_node];
@@ -333,6 +339,31 @@ Vector Space::completed(Vector values) const {
       field[node] = exchange_->values.local_element(node);
   }
   return values;
+}
+
+Sparse Space::sum_of_ranks(Sparse matrix) const {
+  if (!exchange_) return matrix;
+  using Entry = Eigen::Triplet<double>;
+  std::vector<Entry> own;
+  for (int row = 0; row < matrix.rows(); ++row) {
+    for (Sparse::InnerIterator entry(matrix, row); entry; ++entry)
+      own.emplace_back(row, entry.index(), entry.value());
+  }
+  const auto bytes = static_cast<int>(own.size() * sizeof(Entry));
+  std::vector<int> sizes(mpi::n_mpi_processes(team_));
+  MPI_Allgather(&bytes, 1, MPI_INT, sizes.data(), 1, MPI_INT, team_);
+  std::vector<int> starts(sizes.size() + 1);
+  std::partial_sum(sizes.begin(), sizes.end(), starts.begin() + 1);
+  std::vector<Entry> entries(starts.back() / sizeof(Entry));
+  MPI_Allgatherv(own.data(), bytes, MPI_BYTE, entries.data(), sizes.data(), starts.data(), MPI_BYTE, team_);
+  matrix.setFromTriplets(entries.begin(), entries.end());
+  return matrix;
+}
+
+double Space::sum_of_earlier_ranks(double value) const {
+  double total = value;
+  if (exchange_) MPI_Scan(&value, &total, 1, MPI_DOUBLE, MPI_SUM, team_);
+  return total - value;
 }
 
 void Space::add_up(std::span<double> values) const {

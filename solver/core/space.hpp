@@ -89,6 +89,11 @@ class Space {
     return totals;
   }
 
+  /// Replaces each value by its sum over the ranks.
+  void add_up(std::span<double> values) const;
+  [[nodiscard]] Sparse sum_of_ranks(Sparse matrix) const;
+  [[nodiscard]] double sum_of_earlier_ranks(double value) const;
+
  private:
   class Grid;
   template <int dim>
@@ -98,7 +103,6 @@ class Space {
   [[nodiscard]] Eigen::Index own_part(Eigen::Index values) const {
     return values == size() ? own_nodes_ : values / size() * own_nodes_;
   }
-  void add_up(std::span<double> values) const;
 
   model::Mesh mesh_;
   MPI_Comm team_;

@@ -24,7 +24,7 @@ ImplicitStep::ImplicitStep(const System& system)
 ImplicitStep::RowSums ImplicitStep::row_sums(const Vector& rows) const {
   return {
       space_.times(system_.mass, rows), space_.times(system_.reactive_mass(), rows),
-      system_.capacities.cwiseProduct(rows), space_.times(stiffness_, rows),
+      system_.sorbing_weights.cwiseProduct(rows), space_.times(stiffness_, rows),
       physics_.conditions.transfer_mm_s > 0 ? space_.times(system_.surface_mass, rows) : Vector(0 * rows)};
 }
 
@@ -76,7 +76,8 @@ Vector ImplicitStep::residual(const Level& level, const StepProblem& problem) co
   if (uneven) result += space_.times(system_.uneven_mass, reacted);
   // Integrated at the nodes, the isotherm's part of the Jacobian is diagonal, so it is exact however steep it
   // is.
-  if (sorbs_) result += problem.lead * system_.capacities.cwiseProduct(level.sorbed - problem.past.sorbed);
+  if (sorbs_)
+    result += problem.lead * system_.sorbing_weights.cwiseProduct(level.sorbed - problem.past.sorbed);
   if (physics_.conditions.transfer_mm_s > 0)
     result += transfer(problem) * space_.times(system_.surface_mass, relative.array() - problem.outside);
   return result;
@@ -96,7 +97,7 @@ void ImplicitStep::factor(Jacobian& jacobian, const StepProblem& problem) const 
   }
   if (physics_.conditions.transfer_mm_s > 0) matrix += transfer(problem) * system_.surface_mass;
   if (sorbs_) {
-    jacobian.sorbing = system_.capacities.cwiseProduct(sorbed_slope_);
+    jacobian.sorbing = system_.sorbing_weights.cwiseProduct(sorbed_slope_);
     jacobian.other = space_.completed(matrix.diagonal()) / problem.lead;
     matrix.diagonal() += problem.lead * jacobian.sorbing;
   }
@@ -120,7 +121,7 @@ void ImplicitStep::apply(Level& level, const Jacobian& jacobian, const Vector& c
       relative[i] -= change[i];
       continue;
     }
-    const double weight = system_.capacities[i];
+    const double weight = system_.sorbing_weights[i];
     const double other = jacobian.other[i];
     const double stored =
         other * relative[i] + weight * level.sorbed[i] - (other + jacobian.sorbing[i]) * change[i];
@@ -145,7 +146,7 @@ void ImplicitStep::balance(Level& level, const StepProblem& problem) const {
   const RowSums& rows = free_rows_;
   // How the summed residual answers to each node.
   const auto responses = problem.lead * (rows.mass + rows.reactive.cwiseProduct(reacted_slope_) +
-                                         rows.capacities.cwiseProduct(sorbed_slope_)) +
+                                         rows.sorbing.cwiseProduct(sorbed_slope_)) +
                          rows.stiffness + transfer(problem) * rows.surface;
   Vector shift =
       system_.free.array() * ((state.relative - problem.past.state.relative).array().abs() + 1e-12);
@@ -163,7 +164,7 @@ void ImplicitStep::balance(Level& level, const StepProblem& problem) const {
   state.balance = {problem.past.state.balance.initial,
                    problem.past.state.balance.entered + inflow / problem.lead,
                    space_.dot(system_.capacities, state.relative),
-                   space_.sum(system_.capacities.cwiseProduct(level.sorbed) +
+                   space_.sum(system_.sorbing_weights.cwiseProduct(level.sorbed) +
                               (rows.reactive + held_rows_.reactive).cwiseProduct(level.reacted))};
   state.storage =
       problem.lead * (state.relative - problem.past.state.relative + level.sorbed - problem.past.sorbed);
@@ -177,7 +178,7 @@ double ImplicitStep::summed_residual(const RowSums& rows, const Level& level,
       space_.sum(problem.lead * (rows.mass.cwiseProduct(relative - problem.past.state.relative) +
                                  rows.reactive.cwiseProduct(level.reacted - problem.past.reacted)) +
                  rows.stiffness.cwiseProduct(relative));
-  if (sorbs_) total += problem.lead * space_.dot(rows.capacities, level.sorbed - problem.past.sorbed);
+  if (sorbs_) total += problem.lead * space_.dot(rows.sorbing, level.sorbed - problem.past.sorbed);
   if (physics_.conditions.transfer_mm_s > 0)
     total += transfer(problem) * space_.dot(rows.surface, (relative.array() - problem.outside).matrix());
   return total;
@@ -203,7 +204,7 @@ std::optional<Level> ImplicitStep::solve(const StepProblem& problem, const Vecto
   bool stale = factors_every_step_ || !(std::abs(std::log(problem.lead / jacobian.lead)) < 0.4);
   double previous = 0;
   for (int iteration = 0; iteration < 12; ++iteration) {
-    const bool exact = linear_ && stale;
+    const bool exact = linear_ && stale && !system_.iterates();
     if (stale) factor(jacobian, problem);
     Vector change = level.state.relative;
     apply(level, jacobian, jacobian.solver.solve(residual(level, problem)));

@@ -42,7 +42,7 @@ class ImplicitStep {
  private:
   /// A factored Jacobian, which is kept while it serves.
   struct Jacobian {
-    explicit Jacobian(const System& system) : solver(system.solver()) {}
+    explicit Jacobian(const System& system) : solver(system.solver(/*accuracy=*/0.02)) {}
     LinearSolver solver;
     double lead = 0;
     /// By how much an iteration last shrank the error, and how many steps have relied on that since.
@@ -56,7 +56,7 @@ class ImplicitStep {
   /// Column sums of the matrices over some rows, which give the sum of those rows' residuals without forming
   /// them.
   struct RowSums {
-    Vector mass, reactive, capacities, stiffness, surface;
+    Vector mass, reactive, sorbing, stiffness, surface;
   };
 
   [[nodiscard]] RowSums row_sums(const Vector& rows) const;

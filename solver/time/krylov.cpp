@@ -111,7 +111,7 @@ void grow(KrylovSpace& krylov, const System& system, const Rates& rates, const S
   for (const double shift : shifts_for(rates, schedule)) {
     Sparse matrix = system.stiffness;
     matrix.coeffs() += shift * system.mass.coeffs();
-    solvers.emplace_back(system.solver()).prepare(matrix);
+    solvers.emplace_back(system.solver(tolerance)).prepare(matrix);
   }
   std::vector<ModeHistory> checks;
   const int intervals = 2 * static_cast<int>(solvers.size());

@@ -36,7 +36,7 @@ TEST_F(Features, VerifyPassesEveryCheck) {
   succeed({"verify", "-o", "out"});
   const auto errors = column("verification.csv", "error");
   const auto tolerances = column("verification.csv", "tolerance");
-  ASSERT_EQ(errors.size(), 17);
+  ASSERT_EQ(errors.size(), 24);
   for (std::size_t i = 0; i < errors.size(); ++i) EXPECT_LE(errors[i], tolerances[i]);
 }
 

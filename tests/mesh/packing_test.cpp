@@ -58,7 +58,7 @@ TEST(Packing, ItzsHaveTheirTrueThickness) {
   const model::Geometry geometry = mesh::pack({{{40, 40}}, 1, 0.1, {4, 6}, {0, 100}, 0.03}).geometry;
   const mesh::Painter painter(geometry);
   int edges = 0;
-  for (const auto& [phase, outline] : geometry.regions) {
+  for (const auto& [phase, outline, body] : geometry.regions) {
     for (std::size_t i = 1; geometry.phase_names[phase] == "natural" && i < outline.size(); ++i, ++edges) {
       const auto beyond = [&, &a = outline[i - 1], &b = outline[i]](double distance) {
         return geometry.phase_names[painter.phase_at(between(a, b, 0.5) + distance * outward_normal(a, b))];

@@ -26,7 +26,7 @@ std::vector<double> band_shares(const Geometry& geometry, const std::vector<doub
   for (const model::Region& region : geometry.regions) {
     for (std::size_t i = 0; i < shares.size() && geometry.phase_names[region.phase] == "natural"; ++i) {
       shares[i] +=
-          signed_area(mesh::clip(mesh::clip(region.polygon, {0, 1}, levels[i + 1]), {0, -1}, -levels[i])) /
+          signed_area(model::clip(model::clip(region.polygon, {0, 1}, levels[i + 1]), {0, -1}, -levels[i])) /
           (150 * (levels[i + 1] - levels[i]));
     }
   }
@@ -63,7 +63,7 @@ TEST(Particles, FollowTheirAngularityAndElongation) {
     recipe.natural = {0, 2680, {}, elongation, angularity};
     const auto regions = mesh::pack(recipe).geometry.regions;
     Point sum;
-    for (const auto& [phase, polygon] : regions) {
+    for (const auto& [phase, polygon, body] : regions) {
       sum = sum + Point{1.0 * static_cast<double>(polygon.size()),
                         4 / M_PI * signed_area(polygon) / std::pow(mesh::least_width(polygon), 2)};
     }
@@ -92,7 +92,7 @@ TEST(Sections, RandomRecipesGiveSoundMeshes) {
     auto areas = visible_areas(packing.geometry);
     const double drawn =
         areas["natural"] + areas["slag"] + areas["recycled"] + areas["itz4"] + areas["attached_mortar"];
-    EXPECT_NEAR(drawn / recipe.outline.area_mm2(), packing.composition.aggregate_fraction, 1e-6);
+    EXPECT_NEAR(drawn / recipe.outline.measure(), packing.composition.aggregate_fraction, 1e-6);
     EXPECT_NEAR(packing.composition.aggregate_fraction, recipe.aggregate_fraction, 0.005);
   }
 }

@@ -8,7 +8,7 @@ using model::Geometry;
 
 double wet_area(const model::Mesh& mesh) {
   double area = 0;
-  for (int cell = 0; cell < mesh.active_cells; ++cell) area += mesh.triangle(cell).area();
+  for (int cell = 0; cell < mesh.active_cells; ++cell) area += mesh.simplex(cell).measure();
   return area;
 }
 
@@ -16,7 +16,7 @@ TEST(Triangulation, ClipsOutlinesAndLetsLaterRegionsCover) {
   Geometry geometry{
       {{10, 10}}, {"mortar", "a", "b"}, {rectangle(1, {-5, 2}, {4, 6}), rectangle(2, {3, 5}, {12, 14})}};
   std::reverse(geometry.regions[0].polygon.begin(), geometry.regions[0].polygon.end());
-  const auto areas = phase_areas(graded_mesh(geometry, physics_with(geometry, {1, 2, 3})), 3);
+  const auto areas = phase_measures(graded_mesh(geometry, physics_with(geometry, {1, 2, 3})), 3);
   EXPECT_NEAR(areas[1], 15, 1e-9);
   EXPECT_NEAR(areas[2], 35, 1e-9);
 }

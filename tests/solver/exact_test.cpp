@@ -26,7 +26,7 @@ void expect_field(const model::SolveRequest& request, const Exact& exact, double
   for (const model::Snapshot& snapshot : solution.outputs) {
     EXPECT_LT(snapshot.balance.relative_error(), 1e-8);
     for (int cell = 0; cell < solution.mesh.cell_count(); ++cell) {
-      const model::MeshPoint point{cell, 0.2, 0.3};
+      const model::MeshPoint point{cell, {0.5, 0.2, 0.3}};
       ASSERT_NEAR(solution.mesh.value(snapshot.relative, point),
                   exact(solution.mesh.position(point), snapshot.time_days * seconds_per_day), tolerance);
     }

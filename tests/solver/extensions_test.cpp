@@ -248,9 +248,9 @@ TEST_F(Extension, ADiscGivesTheBesselSeries) {
 
 TEST(EffectiveDiffusivity, LayersAddInSeriesAndInParallel) {
   const model::Geometry layers{{{7, 10}}, {"a", "b"}, {rectangle(1, {0, 3}, {7, 5})}};
-  const auto [vertical, horizontal] = solver::effective_ratios(layers, {1, 4}, 5e-4);
-  EXPECT_NEAR(vertical.ratio, 1 / (0.8 + 0.2 / 4), 1e-9);
-  EXPECT_NEAR(horizontal.ratio, 0.8 + 0.2 * 4, 1e-9);
+  const auto ratios = solver::effective_ratios(layers, {1, 4}, 5e-4);
+  EXPECT_NEAR(ratios.at(0).ratio, 1 / (0.8 + 0.2 / 4), 1e-9);
+  EXPECT_NEAR(ratios.at(1).ratio, 0.8 + 0.2 * 4, 1e-9);
   EXPECT_NEAR(solver::effective_ratios(layers, {1, 0}, 5e-4)[0].ratio, 0, 1e-9);
 }
 

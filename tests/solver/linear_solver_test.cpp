@@ -53,7 +53,7 @@ TEST(Cholesky, ALargePlaneGivesTheSameAnswerOnAnyNumberOfThreads) {
   std::vector<solver::Vector> answers;
   for (const int threads : {1, 2, 3}) {
     omp_set_num_threads(threads);
-    solver::LinearSolver cholesky = system.solver();
+    solver::LinearSolver cholesky = system.solver(0);
     // The second matrix takes over the first one's factor.
     for (const double shift : {1e4, 10.0}) {
       solver::Sparse matrix = system.stiffness + shift * system.mass;

@@ -60,8 +60,9 @@ TEST(Slab, AgreesWithTheSameSlabAsASection) {
     ASSERT_EQ(plane.solved_mesh().dimension, 2);
     expect_profiles_near(profile_of(line, request), profile_of(plane, section), line.estimate.profile + 1e-4);
     EXPECT_NEAR(line.outputs[1].balance.entered / plane.outputs[1].balance.entered, 1, 1e-3);
-    for (int cell = 0; cell < line.mesh.cell_count(); ++cell) ASSERT_GT(line.mesh.triangle(cell).area(), 0);
-    EXPECT_NEAR(phase_areas(line.mesh, 3)[1], phase_areas(plane.mesh, 4)[1], 1e-9);
+    for (int cell = 0; cell < line.mesh.cell_count(); ++cell)
+      ASSERT_GT(signed_area(line.mesh.simplex(cell).corners()), 0);
+    EXPECT_NEAR(phase_measures(line.mesh, 3)[1], phase_measures(plane.mesh, 4)[1], 1e-9);
   }
 }
 
@@ -142,9 +143,10 @@ TEST(Section, ASlowPhaseTakesFlatCellsAndAgreesWithTheSlab) {
   const model::Solution line = solver::solve(request);
   int flat = 0;
   for (int cell = 0; cell < plane.mesh.active_cells; ++cell) {
-    const model::Triangle triangle = plane.mesh.triangle(cell);
-    flat += static_cast<int>(triangle.area() <
-                             0.05 * std::pow(std::max(triangle.edge_length(0), triangle.edge_length(1)), 2));
+    const model::Simplex triangle = plane.mesh.simplex(cell);
+    flat += static_cast<int>(
+        triangle.measure() <
+        0.05 * std::pow(std::max(triangle.side(0).measure(), triangle.side(1).measure()), 2));
   }
   EXPECT_GT(flat, 100);
   expect_profiles_near(profile_of(plane, section), profile_of(line, request), 2e-3);

@@ -20,7 +20,7 @@ inline model::TrainingRequest layered_request(model::Preset preset, model::React
   model::Mesh& mesh = request.mesh;
   std::map<std::pair<int, int>, int> node_at;
   const auto add_cell = [&](std::array<std::array<int, 2>, 3> corners, int phase) {
-    for (int i = 0; i < model::cell_nodes; ++i) {
+    for (int i = 0; i < model::nodes_per_cell(2); ++i) {
       const auto& a = corners[i % 3];
       const auto& b = corners[i < 3 ? i : (i + 1) % 3];
       const auto [entry, fresh] = node_at.try_emplace({a[0] + b[0], a[1] + b[1]}, mesh.nodes.size());

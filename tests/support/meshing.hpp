@@ -6,7 +6,7 @@
 
 #include "mesh/plane/grading.hpp"
 #include "mesh/plane/outlines.hpp"
-#include "mesh/plane/quadratic.hpp"
+#include "mesh/quadratic.hpp"
 #include "tests/support/sections.hpp"
 
 namespace mesolith::tests {
@@ -21,7 +21,7 @@ inline model::Mesh graded_mesh(const model::Geometry& geometry, const model::Phy
 inline std::map<std::string, double> visible_areas(const model::Geometry& geometry) {
   const model::Physics physics = standard_physics(geometry);
   const auto mesh = mesh::make_quadratic(mesh::Triangulation(geometry, physics).triangles(), physics, 1);
-  const auto areas = phase_areas(mesh, static_cast<int>(geometry.phase_names.size()));
+  const auto areas = phase_measures(mesh, static_cast<int>(geometry.phase_names.size()));
   std::map<std::string, double> named;
   for (std::size_t i = 0; i < areas.size(); ++i) named[geometry.phase_names[i]] = areas[i];
   return named;
@@ -33,17 +33,18 @@ inline void expect_sound_mesh(const model::Geometry& geometry, const model::Phys
   const mesh::Painter painter(geometry);
   double area = 0;
   for (int cell = 0; cell < mesh.cell_count(); ++cell) {
-    const model::Triangle triangle = mesh.triangle(cell);
-    ASSERT_GT(triangle.area(), 0);
-    area += triangle.area();
+    const model::Simplex triangle = mesh.simplex(cell);
+    ASSERT_GT(signed_area(triangle.corners()), 0);
+    area += triangle.measure();
     // A sliver within the snap distance may fall on either side of an outline.
-    if (triangle.area() < 2e-5 * std::max(triangle.edge_length(0), triangle.edge_length(1))) continue;
-    for (const auto& point : model::cell_quadrature) {
-      ASSERT_EQ(painter.phase_at(triangle.at(point.u + 1e-3 * M_PI, point.v)), mesh.phases[cell]);
+    if (triangle.measure() < 2e-5 * triangle.longest_edge()) continue;
+    for (const auto& point : model::quadrature_rule(2, 4)) {
+      ASSERT_EQ(painter.phase_at(triangle.at({0, point.at[1] + 1e-3 * M_PI, point.at[2]})),
+                mesh.phases[cell]);
     }
   }
-  EXPECT_NEAR(area / geometry.outline.area_mm2(), 1, 1e-8);
-  for (const model::Edge& edge : active_edges(mesh, physics)) {
+  EXPECT_NEAR(area / geometry.outline.measure(), 1, 1e-8);
+  for (const model::Facet& edge : active_facets(mesh, physics)) {
     if (edge.other_cell < 0) continue;
     ASSERT_EQ(mesh.nodes_of(edge.cell)[edge.side], mesh.nodes_of(edge.other_cell)[(edge.other_side + 1) % 3]);
     ASSERT_EQ(mesh.nodes_of(edge.cell)[(edge.side + 1) % 3], mesh.nodes_of(edge.other_cell)[edge.other_side]);
