@@ -1,7 +1,8 @@
 find_package(tomlplusplus REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS CXX)
-find_package(VTK 9 REQUIRED COMPONENTS CommonCore CommonDataModel FiltersCore IOCore IOGeometry IOXML)
+find_package(VTK 9 REQUIRED COMPONENTS CommonCore CommonDataModel FiltersCore IOCore IOXML)
 find_package(PNG REQUIRED)
+find_path(CGAL_STL_INCLUDE_DIR CGAL/IO/STL.h REQUIRED)
 find_package(GDAL CONFIG REQUIRED)
 find_path(UDUNITS_INCLUDE_DIR udunits2.h PATH_SUFFIXES udunits2 REQUIRED)
 find_library(UDUNITS_LIBRARY udunits2 REQUIRED)
@@ -22,7 +23,7 @@ add_library(mesolith_io
 set_source_files_properties(gdal.cpp PROPERTIES
   COMPILE_DEFINITIONS MESOLITH_GDAL_LIBRARY="$<TARGET_SONAME_FILE_NAME:GDAL::GDAL>")
 target_include_directories(mesolith_io SYSTEM PRIVATE ${CSV_INCLUDE_DIR} ${HDF5_INCLUDE_DIRS} ${PLPLOT_INCLUDE_DIR}
-  ${UDUNITS_INCLUDE_DIR} ${DEFLATE_INCLUDE_DIR})
+  ${UDUNITS_INCLUDE_DIR} ${DEFLATE_INCLUDE_DIR} ${CGAL_STL_INCLUDE_DIR})
 target_link_libraries(mesolith_io PUBLIC mesolith_model nlohmann_json::nlohmann_json
   PRIVATE fmt::fmt tomlplusplus::tomlplusplus ${HDF5_LIBRARIES} ${VTK_LIBRARIES} ${CSV_LIBRARY} ${PLPLOT_LIBRARY} PNG::PNG
   ${UDUNITS_LIBRARY} ${DEFLATE_LIBRARY} GDAL::GDAL ${CMAKE_DL_LIBS} OpenMP::OpenMP_CXX)

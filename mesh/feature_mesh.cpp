@@ -50,6 +50,11 @@ model::Mesh feature_mesh(const model::Geometry& geometry, const model::TrainingR
   const double reach_mm = physics.conditions.initial > 0 ? std::numeric_limits<double>::max()
                                                          : 8 * front_range_mm(corners, last_s, fastest)[1];
   model::Mesh mesh = mesher->quadratic(reach_mm);
+  constexpr int most_tetrahedra = 300'000;
+  if (!guide && mesh.dimension == 3 && mesh.active_cells > most_tetrahedra)
+    throw base::InputError("the PINN takes a solid of up to ", most_tetrahedra,
+                           " wet tetrahedra, and this one has ", mesh.active_cells,
+                           "; `mesolith solve` takes it");
   // A bend falls with a cell's area. These shares of c₀ leave errors of about 0.05 %, and over wide ranges,
   // where the network's own error is larger, and in solids, of 0.2 %.
   const double allowed = (mesh.dimension == 3 ? 0.03 : (wide ? 0.02 : 0.005)) / (refinement * refinement);

@@ -35,6 +35,7 @@ class Slicer {
     for (int from = top; from < bottom; from = next_level(from)) {
       const int to = next_level(from);
       std::vector<Loop> faces;
+      faces.reserve(6);
       for (int side = 0; side < 4; ++side) faces.push_back(part_of_side(cell, side, from, to));
       if (from > top) faces.push_back(cap(cell, from));
       if (to < bottom) faces.push_back(cap(cell, to));

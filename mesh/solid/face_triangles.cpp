@@ -33,6 +33,7 @@ void add_triangles(std::vector<std::array<int, 3>>& triangles, const FaceParts& 
     return handle;
   };
   std::vector<std::array<Cdt::Vertex_handle, 2>> edges;
+  edges.reserve(outline.size() + face.size());
   for (std::size_t i = 0; i < outline.size(); ++i)
     edges.push_back({insert(outline[i]), insert(outline[(i + 1) % outline.size()])});
   for (const std::vector<int>& part : std::span(face).subspan(1))

@@ -38,8 +38,8 @@ AlignedErrors::AlignedErrors(const model::Mesh& mesh, const model::Physics& phys
       bands_[cell_nodes_ * cell + i] =
           per_face * static_cast<int>(nearest - faces.begin()) + band_at(depths[i]);
     }
-    const auto [low, high] = std::ranges::minmax(std::span(depths).first(cell_nodes_));
-    chords_[cell] = simplex.measure() / (high - low);
+    std::fill(depths.begin() + cell_nodes_, depths.end(), depths[0]);
+    chords_[cell] = simplex.measure() / (std::ranges::max(depths) - std::ranges::min(depths));
   }
   lengths_.setZero(per_face * std::ssize(faces));
   for (int cell = 0; cell < mesh.active_cells; ++cell) {

@@ -40,6 +40,12 @@ Sparse pattern_of(std::span<const int> unknowns, int per_cell, Eigen::Index size
   return matrix;
 }
 
+Sparse matrix_of(Eigen::Index rows, Eigen::Index columns, std::span<const Eigen::Triplet<double>> entries) {
+  Sparse matrix(rows, columns);
+  if (rows > 0 && columns > 0) matrix.setFromTriplets(entries.begin(), entries.end());
+  return matrix;
+}
+
 Vector sum_of_products(const Sparse& a, const Vector& x, const Sparse& b, const Vector& y) {
   Vector sums(a.rows());
   const int* starts = a.outerIndexPtr();

@@ -18,6 +18,9 @@ inline std::span<const double> span_of(const Vector& x) {
 /// each cell in turn.
 Sparse pattern_of(std::span<const int> unknowns, int per_cell, Eigen::Index size);
 
+/// Entries at one place add up.
+Sparse matrix_of(Eigen::Index rows, Eigen::Index columns, std::span<const Eigen::Triplet<double>> entries);
+
 /// a x + b y, for matrices of one pattern. That is then read only once.
 Vector sum_of_products(const Sparse& a, const Vector& x, const Sparse& b, const Vector& y);
 

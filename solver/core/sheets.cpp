@@ -66,9 +66,7 @@ Sparse barrier_matrix(const model::Mesh& mesh, const model::Physics& physics) {
       }
     }
   }
-  Sparse matrix(mesh.active_nodes, mesh.active_nodes);
-  matrix.setFromTriplets(entries.begin(), entries.end());
-  return matrix;
+  return matrix_of(mesh.active_nodes, mesh.active_nodes, entries);
 }
 
 }  // namespace mesolith::solver

@@ -341,7 +341,7 @@ Vector Space::completed(Vector values) const {
   return values;
 }
 
-Sparse Space::sum_of_ranks(Sparse matrix) const {
+Sparse Space::sum_of_ranks(const Sparse& matrix) const {
   if (!exchange_) return matrix;
   using Entry = Eigen::Triplet<double>;
   std::vector<Entry> own;
@@ -356,8 +356,7 @@ Sparse Space::sum_of_ranks(Sparse matrix) const {
   std::partial_sum(sizes.begin(), sizes.end(), starts.begin() + 1);
   std::vector<Entry> entries(starts.back() / sizeof(Entry));
   MPI_Allgatherv(own.data(), bytes, MPI_BYTE, entries.data(), sizes.data(), starts.data(), MPI_BYTE, team_);
-  matrix.setFromTriplets(entries.begin(), entries.end());
-  return matrix;
+  return matrix_of(matrix.rows(), matrix.cols(), entries);
 }
 
 double Space::sum_of_earlier_ranks(double value) const {

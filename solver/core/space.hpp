@@ -91,7 +91,7 @@ class Space {
 
   /// Replaces each value by its sum over the ranks.
   void add_up(std::span<double> values) const;
-  [[nodiscard]] Sparse sum_of_ranks(Sparse matrix) const;
+  [[nodiscard]] Sparse sum_of_ranks(const Sparse& matrix) const;
   [[nodiscard]] double sum_of_earlier_ranks(double value) const;
 
  private:

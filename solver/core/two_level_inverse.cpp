@@ -119,9 +119,7 @@ Sparse linear_elements(const Space& space, const Vector& free) {
   }
   double total = count;
   space.add_up({&total, 1});
-  Sparse values(space.size(), static_cast<Eigen::Index>(total));
-  values.setFromTriplets(entries.begin(), entries.end());
-  return values;
+  return matrix_of(space.size(), static_cast<Eigen::Index>(total), entries);
 }
 
 class TwoLevelInverse : public Inverse {
