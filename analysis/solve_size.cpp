@@ -12,7 +12,7 @@ SolveSize expected_size(const model::Case& input, const model::Geometry& geometr
                                         .quiet = true});
   const double error = std::max(coarse.estimate.profile, coarse.estimate.relative_l2);
   const bool solid = geometry.outline.solid();
-  // This power puts the shipped cases within 40 % of their true sizes.
+  // These powers put the shipped sections, and the reference block, within 40 % of their true sizes.
   const double growth = std::pow(std::max(1.0, error / (0.6 * input.solver_tolerance)), solid ? 0.9 : 0.45);
   const double unknowns = growth * coarse.solved_mesh().active_nodes;
   const double nodes =

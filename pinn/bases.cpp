@@ -97,10 +97,7 @@ double energy(const Basis& basis, const model::Surrogate& surrogate, const NodeG
     }
   }
   for (const Entry& entry : basis) scratch[entry.column] = 0;
-  // In a solid it is for a share of the front's length, so that it has no unit.
-  const double front_mm = surrogate.physics.front_length_mm(surrogate.horizon_days * model::seconds_per_day,
-                                                            surrogate.mean_ratio);
-  return sum / surrogate.mean_ratio / (mesh.dimension == 3 ? 0.3 * front_mm : 1);
+  return sum / surrogate.mean_ratio;
 }
 
 SparseRows transposed(const SparseRows& matrix, int columns) {
@@ -137,17 +134,20 @@ void add_bases(kernels::Problem& problem, const model::Surrogate& surrogate,
   const std::vector<bool> held = held_nodes(surrogate);
   std::vector<double> scratch(nodes);
   SparseRows& rows = problem.contraction;
+  const double front_mm =
+      physics.front_length_mm(surrogate.horizon_days * model::seconds_per_day, surrogate.mean_ratio);
+  // A solid's energy is a length, and is taken as a share of the front's.
+  const double energy_unit = physics.outline.solid() ? 0.3 * front_mm : 1;
   // Adam moves every coefficient about equally far, so stiff bases are scaled down to a common energy.
   const auto add = [&](Basis basis) {
     std::erase_if(basis, [&](const Entry& entry) { return held[entry.column]; });
     if (basis.empty()) return;
-    const auto scale = static_cast<float>(1 / std::sqrt(1 + energy(basis, surrogate, graph, scratch) / 2));
+    const auto scale =
+        static_cast<float>(1 / std::sqrt(1 + energy(basis, surrogate, graph, scratch) / energy_unit / 2));
     for (const Entry& entry : basis) rows.entries.push_back({entry.column, scale * entry.value});
     rows.starts.push_back(static_cast<int>(rows.entries.size()));
   };
 
-  const double front_mm =
-      physics.front_length_mm(surrogate.horizon_days * model::seconds_per_day, surrogate.mean_ratio);
   double spacing_mm = 2 * std::min(front_mm, norm(physics.outline.size_mm) / 4);
   const bool features = settings.uses(model::Ingredient::features);
   const bool levels = features && settings.uses(model::Ingredient::multiscale_bases);

@@ -169,9 +169,10 @@ class BubbleProblem {
       for (const int middle : middles(cell)) next[middle] = 1;
     }
     for (const Triangle& triangle : found) ++next[triangle.middle];
-    free_.resize(std::reduce(next.begin(), next.end()));
+
     int size = 0;
     for (int& number : next) number = std::exchange(size, size + number);
+    free_.resize(size);
     bubbles_.resize(static_cast<std::size_t>(count) * mesh_.active_cells);
     for (const auto& [middle, places, held] : found)
       free_[bubbles_[places[0]] = bubbles_[places[1]] = next[middle]++] = held ? 0 : 1;
